@@ -1,0 +1,1 @@
+"""Word sense labelling with readable decision lists."""

@@ -1,0 +1,1 @@
+"""A module per command; the only code that prints."""

@@ -1,0 +1,5 @@
+"""The one error that users are meant to see."""
+
+
+class InputError(Exception):
+    """The user's input or set-up is wrong. The message says what, where and what to do."""

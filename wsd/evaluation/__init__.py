@@ -1,0 +1,1 @@
+"""Scores, pseudowords and sweeps."""

@@ -1,0 +1,1 @@
+"""Corpora and labelled examples, from bytes to records. No pyspark."""

@@ -1,0 +1,1 @@
+"""From counts to scores to decision lists, and matching them. No pyspark, no spaCy."""

@@ -1,0 +1,1 @@
+"""Extract, count, bootstrap and label on executors."""

@@ -1,0 +1,1 @@
+"""Find targets, analyse their windows and extract features. No pyspark."""
