@@ -1,0 +1,143 @@
+"""A shard's bytes to documents. This runs on the executors, and streams."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from wsd.readers.columns import BrokenRow, Row, cell_text, column_key, find_column, match_columns
+from wsd.readers.decoding import (
+    MAX_DOCUMENT_CHARS,
+    TOO_LONG,
+    decode_record,
+    is_utf8,
+    undecodable,
+    utf8_lines,
+)
+from wsd.readers.delimited import delimited_rows
+from wsd.readers.json_lines import json_rows
+from wsd.readers.names import TABLE_FORMATS, plain_path
+from wsd.readers.options import ReadOptions
+from wsd.records import Document, Reject
+
+# Each line is a record, and its position is its line number from 0.
+SPLITTABLE = frozenset({"jsonl", "lines"})
+
+_FORMATS = TABLE_FORMATS | {
+    ".txt": "text",
+    ".text": "text",
+    ".md": "text",
+    ".lines": "lines",
+    ".conllu": "conllu",
+    ".tagged": "tagged",
+}
+_MAX_REMEMBERED_COLUMNS = 10_000
+_LONGEST_EXACT_NUMBER = 2.0**63
+
+
+def corpus_format(name: str, options: ReadOptions) -> str | None:
+    return options.format or _FORMATS.get(plain_path(name).suffix)
+
+
+def can_split(format: str, options: ReadOptions) -> bool:
+    """Whether pieces of a shard, cut at newline bytes, can be read apart from each other."""
+    encoding = options.encoding
+    return format in SPLITTABLE and (is_utf8(encoding) or "\n".encode(encoding) == b"\n")
+
+
+def read_documents(
+    chunks: Iterable[bytes],
+    format: str,
+    options: ReadOptions,
+    first_position: int = 0,
+    *,
+    ends_shard: bool = True,
+) -> Iterator[Document | Reject]:
+    """Read a shard, or with `first_position` and `ends_shard` a piece of a splittable one.
+
+    Each chunk but the last ends at a newline byte. A broken record is a `Reject`; a shard that is
+    unreadable, ambiguous or truncated raises `InputError`, possibly after yielding documents.
+    """
+    if format == "jsonl":
+        rows = json_rows(chunks, options.encoding, first_position, ends_file=ends_shard)
+        return _table_documents(rows, options)
+    if format == "csv":
+        rows = delimited_rows(chunks, options, [options.text_column or "text"])
+        return _table_documents(rows, options)
+    if format == "lines":
+        documents = _line_documents(chunks, options.encoding, first_position)
+    elif format == "text":
+        documents = _file_document(chunks, options.encoding)
+    else:
+        raise ValueError(f"{format} is not read from a stream of bytes")
+    if not options.carry:
+        return documents
+    # These formats have no columns, but may share a corpus with formats that do.
+    blank = (None,) * len(options.carry)
+    return (doc._replace(carried=blank) if isinstance(doc, Document) else doc for doc in documents)
+
+
+def _table_documents(
+    rows: Iterable[Row | BrokenRow], options: ReadOptions
+) -> Iterator[Document | Reject]:
+    wanted = (options.text_column or "text", options.id_column or "id", *options.carry)
+    seen: dict[str, None] = {}
+
+    @lru_cache(maxsize=1024)  # JSON records need not all have the same keys
+    def locate(names: tuple[str, ...]) -> tuple[int | None, int | None, list[int | None]]:
+        text, doc_id, *carried = indexes = [find_column(names, name) for name in wanted]
+        seen.update((names[index], None) for index in indexes if index is not None)
+        if len(seen) < _MAX_REMEMBERED_COLUMNS:
+            seen.update(dict.fromkeys(names))
+        return text, doc_id, carried
+
+    for row in rows:
+        if type(row) is BrokenRow:
+            yield Reject(row.position, row.reason)
+            continue
+        position, _, names, cells = row  # type: ignore[misc]
+        text_at, id_at, carried_at = locate(names)
+        text = None if text_at is None else cells[text_at]
+        doc_id = None if id_at is None else cells[id_at]
+        if text is None:
+            text = ""
+        if type(text) is not str:
+            yield Reject(position, f"the text is not a string: {cell_text(text)!s:.40}")
+        elif len(text) > MAX_DOCUMENT_CHARS:
+            yield Reject(position, TOO_LONG)
+        elif type(doc_id) is float and abs(doc_id) >= _LONGEST_EXACT_NUMBER:
+            yield Reject(position, "the id is a number too long to read exactly; put it in quotes")
+        else:
+            carried: tuple[str | None, ...] = ()
+            if carried_at:
+                carried = tuple(None if at is None else cell_text(cells[at]) for at in carried_at)
+            yield Document(position, cell_text(doc_id) or str(position), text, carried)
+    if seen:
+        _check_columns_occur(list(seen), options)
+
+
+def _check_columns_occur(names: list[str], options: ReadOptions) -> None:
+    # Records may spell one column differently, which within a single table would be ambiguous.
+    match_columns(list({column_key(name): name for name in names}.values()), options)
+
+
+def _line_documents(
+    chunks: Iterable[bytes], encoding: str, first_position: int
+) -> Iterator[Document | Reject]:
+    for position, line in enumerate(utf8_lines(chunks, encoding), first_position):
+        if not line.isspace():
+            yield _plain_document(position, line.rstrip(b"\r\n"), encoding)
+
+
+def _file_document(chunks: Iterable[bytes], encoding: str) -> Iterator[Document | Reject]:
+    content = bytearray()
+    for line in utf8_lines(chunks, encoding):
+        content += line
+    yield _plain_document(0, bytes(content).removesuffix(b"\n"), encoding)
+
+
+def _plain_document(position: int, content: bytes, encoding: str) -> Document | Reject:
+    text = decode_record(content)
+    if text is None:
+        return Reject(position, undecodable(encoding))
+    if len(text) > MAX_DOCUMENT_CHARS:
+        return Reject(position, TOO_LONG)
+    return Document(position, str(position), text)

@@ -1,0 +1,38 @@
+"""Collecting what is wrong with the user's files, to report it all at once."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from wsd.errors import InputError
+
+_LISTED = 20
+
+
+class Mistakes:
+    def __init__(self) -> None:
+        self._messages: list[str] = []
+
+    def add(self, where: str, message: str) -> None:
+        self._messages.append(f"{where}: {message}")
+
+    @contextmanager
+    def at(self, where: str) -> Iterator[None]:
+        """Note an `InputError` from the block, and carry on after it."""
+        try:
+            yield
+        except InputError as error:
+            self.add(where, str(error))
+
+    def raise_if_any(self, subject: str) -> None:
+        count = len(self._messages)
+        if count == 1:
+            raise InputError(self._messages[0])
+        if count:
+            more = [f"... and {count - _LISTED:,} more."] if count > _LISTED else []
+            lines = [f"{count:,} mistakes in {subject}:", *self._messages[:_LISTED], *more]
+            raise InputError("\n  ".join(lines))
+
+
+def list_some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
+    return ", ".join(names[:_LISTED]) + more

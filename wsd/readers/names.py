@@ -1,0 +1,22 @@
+"""What a file's name says about it."""
+
+from pathlib import PurePosixPath
+
+_COMPRESSION_SUFFIXES = (".gz", ".bz2", ".zst", ".deflate")
+
+TABLE_FORMATS = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".tab": "csv",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+}
+
+
+def plain_path(name: str) -> PurePosixPath:
+    """The name in lower case, without its compression suffix."""
+    path = PurePosixPath(name.lower())
+    return path.parent / path.stem if path.suffix in _COMPRESSION_SUFFIXES else path

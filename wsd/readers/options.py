@@ -1,0 +1,62 @@
+"""How to read the user's files. Each field `x_y` is the command-line option `--x-y`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from wsd.errors import InputError
+
+CORPUS_FORMATS = ("jsonl", "csv", "text", "lines", "conllu", "tagged", "parquet", "delta")
+EXAMPLE_FORMATS = ("jsonl", "csv", "parquet", "senseval1", "senseval-xml")
+OFFSET_UNITS = ("chars", "bytes")
+_NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t"}
+
+
+def _option(use: str, help: str, default: Any = None, choices: Sequence[str] | None = None) -> Any:
+    return field(default=default, metadata={"help": help, "choices": choices, "for": use})
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    format: str | None = _option(
+        "corpus", "the corpus's format (default: from each file's name)", choices=CORPUS_FORMATS
+    )
+    encoding: str = _option("both", "the encoding of text files (default: utf-8)", "utf-8")
+    text_column: str | None = _option("both", "the column with the text (default: text)")
+    id_column: str | None = _option("both", "the column with the id (default: id, if present)")
+    carry: tuple[str, ...] = _option("corpus", "columns to copy into the labels", ())
+    separator: str | None = _option(
+        "both", "a table's separator: one character, or 'tab' (default: from the header)"
+    )
+    header_row: int | None = _option(
+        "both", "the line of a table's header, from 1 (default: the line naming the text column)"
+    )
+    examples_format: str | None = _option(
+        "examples", "the examples' format (default: from each file's name)", choices=EXAMPLE_FORMATS
+    )
+    offsets: str | None = _option(
+        "examples", "what the examples' offsets count (default: chars)", choices=OFFSET_UNITS
+    )
+    sense_column: str | None = _option("examples", "the column with the sense (default: sense)")
+    target_column: str | None = _option("examples", "the column with the target (default: target)")
+    target: str | None = _option("examples", "the target of the examples that name none")
+
+    def __post_init__(self) -> None:
+        # JSON and argparse both deliver a list.
+        object.__setattr__(self, "carry", tuple(self.carry))
+        if self.separator is not None:
+            separator = _NAMED_SEPARATORS.get(self.separator.lower(), self.separator)
+            if len(separator) != 1 or separator in '"\r\n':
+                raise InputError(
+                    f"--separator {self.separator!r}: give one character, such as ';', or 'tab'."
+                )
+            object.__setattr__(self, "separator", separator)
+        if self.header_row is not None and self.header_row < 1:
+            raise InputError(f"--header-row {self.header_row}: rows count from 1.")
+        try:
+            "a".encode(self.encoding)
+        except (LookupError, ValueError):
+            raise InputError(
+                f"--encoding {self.encoding}: no such encoding. "
+                "Common ones are utf-8, cp1252, latin-1 and utf-16."
+            ) from None
