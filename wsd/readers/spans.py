@@ -68,7 +68,10 @@ def _is_word(text: str, start: int, end: int, target: str) -> bool:
     if not (_inside_word(text, start) or _inside_word(text, end)):
         return True
     # Compounds and carelessly joined words are fine where the span is plainly the target.
-    return _is_form(word, target)
+    stem = _target_word(target)
+    return _is_form(word, target) or (
+        not _inside_word(text, start) and len(word) > len(stem) and fold(word).startswith(stem[:-1])
+    )
 
 
 def _inside_word(text: str, index: int) -> bool:
