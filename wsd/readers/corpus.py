@@ -4,18 +4,14 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from wsd.readers.columns import BrokenRow, Row, cell_text, column_key, find_column, match_columns
-from wsd.readers.decoding import (
-    MAX_DOCUMENT_CHARS,
-    TOO_LONG,
-    decode_record,
-    is_utf8,
-    undecodable,
-    utf8_lines,
-)
+from wsd.readers.conllu import conllu_documents
+from wsd.readers.decoding import MAX_DOCUMENT_CHARS, TOO_LONG, is_utf8
 from wsd.readers.delimited import delimited_rows
 from wsd.readers.json_lines import json_rows
 from wsd.readers.names import TABLE_FORMATS, plain_path
 from wsd.readers.options import ReadOptions
+from wsd.readers.plain_text import file_document, line_documents
+from wsd.readers.tagged import tagged_documents
 from wsd.records import Document, Reject
 
 # Each line is a record, and its position is its line number from 0.
@@ -63,9 +59,13 @@ def read_documents(
         rows = delimited_rows(chunks, options, [options.text_column or "text"])
         return _table_documents(rows, options)
     if format == "lines":
-        documents = _line_documents(chunks, options.encoding, first_position)
+        documents = line_documents(chunks, options.encoding, first_position)
     elif format == "text":
-        documents = _file_document(chunks, options.encoding)
+        documents = file_document(chunks, options.encoding)
+    elif format == "conllu":
+        documents = conllu_documents(chunks, options.encoding)
+    elif format == "tagged":
+        documents = tagged_documents(chunks, options.encoding)
     else:
         raise ValueError(f"{format} is not read from a stream of bytes")
     if not options.carry:
@@ -117,27 +117,3 @@ def _table_documents(
 def _check_columns_occur(names: list[str], options: ReadOptions) -> None:
     # Records may spell one column differently, which within a single table would be ambiguous.
     match_columns(list({column_key(name): name for name in names}.values()), options)
-
-
-def _line_documents(
-    chunks: Iterable[bytes], encoding: str, first_position: int
-) -> Iterator[Document | Reject]:
-    for position, line in enumerate(utf8_lines(chunks, encoding), first_position):
-        if not line.isspace():
-            yield _plain_document(position, line.rstrip(b"\r\n"), encoding)
-
-
-def _file_document(chunks: Iterable[bytes], encoding: str) -> Iterator[Document | Reject]:
-    content = bytearray()
-    for line in utf8_lines(chunks, encoding):
-        content += line
-    yield _plain_document(0, bytes(content).removesuffix(b"\n"), encoding)
-
-
-def _plain_document(position: int, content: bytes, encoding: str) -> Document | Reject:
-    text = decode_record(content)
-    if text is None:
-        return Reject(position, undecodable(encoding))
-    if len(text) > MAX_DOCUMENT_CHARS:
-        return Reject(position, TOO_LONG)
-    return Document(position, str(position), text)

@@ -32,7 +32,7 @@ def decode_record(record: bytes) -> str | None:
 def decode_file(content: bytes, encoding: str) -> str:
     """A whole small file as text with Unix line ends."""
     lines = []
-    for number, line in enumerate(b"".join(utf8_lines([content], encoding)).splitlines(), 1):
+    for number, line in enumerate(b"".join(utf8_chunks([content], encoding)).splitlines(), 1):
         if (text := decode_record(line)) is None:
             raise InputError(f"line {number}: {undecodable(encoding)}.")
         lines.append(text)
@@ -40,16 +40,21 @@ def decode_file(content: bytes, encoding: str) -> str:
 
 
 def utf8_lines(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
-    """Lines in UTF-8, with their line ends and without a byte-order mark.
+    """The lines of `utf8_chunks`, with their line ends."""
+    return chain.from_iterable(map(BytesIO, utf8_chunks(chunks, encoding)))
+
+
+def utf8_chunks(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+    """Runs of whole lines in UTF-8, without a byte-order mark.
 
     Bytes that are invalid in `encoding` stay invalid, so that they spoil only their own record.
     """
-    utf8_chunks = chunks if is_utf8(encoding) else _transcode(chunks, encoding)
-    lines = chain.from_iterable(map(BytesIO, utf8_chunks))
-    first = next(lines, b"").removeprefix(codecs.BOM_UTF8)
+    rest = iter(chunks) if is_utf8(encoding) else _transcode(chunks, encoding)
+    first = next(rest, b"")
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError("the file starts with UTF-16's byte-order mark. Pass --encoding utf-16.")
-    return chain([first] if first else [], lines)
+    yield first.removeprefix(codecs.BOM_UTF8)
+    yield from rest
 
 
 def _transcode(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:

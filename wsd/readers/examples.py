@@ -1,6 +1,7 @@
 """Labelled and unlabelled examples, from whatever files the user's path matched."""
 
 import logging
+import re
 from collections.abc import Sequence
 
 from wsd.errors import InputError
@@ -8,29 +9,84 @@ from wsd.readers.example_tables import table_examples
 from wsd.readers.mistakes import Mistakes, list_some
 from wsd.readers.names import TABLE_FORMATS, plain_path
 from wsd.readers.options import ReadOptions
+from wsd.readers.senseval import Instance, Keys
+from wsd.readers.senseval1 import senseval1_instances
+from wsd.readers.senseval_xml import xml_instances
 from wsd.readers.spans import ENDINGS, fold
 from wsd.records import Example
 
 logger = logging.getLogger(__name__)
 
+_FORMATS = TABLE_FORMATS | {".cor": "senseval1", ".eval": "senseval1", ".xml": "senseval-xml"}
+_SENSEVAL_READERS = {"senseval1": senseval1_instances, "senseval-xml": xml_instances}
+_COMPANION_SUFFIXES = (".key", ".dtd", ".senses", ".map", ".dic")
+_COMPANION_NAMES = ("key", "sensemap", "readme", "license", "wordids.tsv")
+_KNOWN_NAMES = (
+    "Examples end in .jsonl, .csv, .tsv, .parquet, .cor, .eval or .xml; "
+    "for other names pass --examples-format"
+)
+
 
 def read_examples(
-    files: Sequence[tuple[str, bytes]], options: ReadOptions, *, labelled: bool
+    files: Sequence[tuple[str, bytes]],
+    options: ReadOptions,
+    *,
+    labelled: bool,
+    keys: Sequence[tuple[str, bytes]] = (),
 ) -> list[Example]:
-    """Read (name, decompressed content) pairs. One `InputError` lists all their mistakes."""
+    """Read (name, decompressed content) pairs. One `InputError` lists all their mistakes.
+
+    Senseval key files may be among `files` if they have "key" in their name; `keys` may have any.
+    """
     mistakes = Mistakes()
     examples: list[Example] = []
-    for name, content in files:
-        format = options.examples_format or TABLE_FORMATS.get(plain_path(name).suffix)
-        if format:
-            with mistakes.at(name):
+    instances: list[Instance] = []
+    others = []
+    for name, content in dict(files).items():
+        format = examples_format(name, options)
+        with mistakes.at(name):
+            if format is None:
+                others.append((name, content))
+            elif format in _SENSEVAL_READERS:
+                instances += _SENSEVAL_READERS[format](name, content, options, mistakes)
+            else:
                 examples += table_examples(name, content, format, options, labelled, mistakes)
-        else:
-            logger.warning("Skipped %s", list_some([name]))
+
+    answers = Keys(instances, options.encoding, mistakes)
+    for name, content in keys:
+        if not answers.read(name, content):
+            mistakes.add(name, "no line names one of the instances. Is it another file's key?")
+    unused = [
+        name
+        for name, content in others
+        if name not in dict(keys) and not (_is_key(name) and answers.read(name, content))
+    ]
     mistakes.raise_if_any("the examples")
+    examples += answers.examples(labelled=labelled)
     if not examples:
-        raise InputError("no examples.")
+        names = list_some([name for name, _ in files]) or "no files"
+        raise InputError(f"{names}: no examples found." + (f" {_KNOWN_NAMES}." if unused else ""))
+    if unused:
+        remedy = "" if all(map(_is_companion, unused)) else f" {_KNOWN_NAMES}."
+        logger.warning("Not read as examples or keys: %s.%s", list_some(unused), remedy)
     return _fill_in_ids_and_targets(examples)
+
+
+def examples_format(name: str, options: ReadOptions) -> str | None:
+    if _is_companion(name):
+        return None
+    return options.examples_format or _FORMATS.get(plain_path(name).suffix)
+
+
+def _is_companion(name: str) -> bool:
+    """Files that the public sets ship beside their examples."""
+    path = plain_path(name)
+    return path.suffix in _COMPANION_SUFFIXES or path.name in _COMPANION_NAMES
+
+
+def _is_key(name: str) -> bool:
+    # By name, since an answer file in the same folder looks exactly like a key.
+    return re.search(r"(?<![a-z])keys?(?![a-z0-9])", plain_path(name).name) is not None
 
 
 def _fill_in_ids_and_targets(examples: list[Example]) -> list[Example]:

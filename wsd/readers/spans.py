@@ -82,8 +82,13 @@ def _inside_word(text: str, index: int) -> bool:
     )
 
 
+def without_pos_suffix(target: str) -> str:
+    """The word in a Senseval item such as art.n or art-n."""
+    return _POS_SUFFIX.sub("", target)
+
+
 def _target_word(target: str) -> str:
-    return fold(_POS_SUFFIX.sub("", target)) or target
+    return fold(without_pos_suffix(target)) or target
 
 
 def _is_form(word: str, target: str) -> bool:
@@ -98,8 +103,13 @@ def span_from_text(text: str, target: str) -> tuple[str, int, int]:
         for found in marks:
             if forms := [mark for mark in found if _is_form(mark[1], target)]:
                 return _unmark(text, forms)
-        # Brackets around another word, as in "the crane [sic]", are part of the text.
         spans = [] if _MARKS[0].search(text) else _search(text, target)
+        # A phrase in brackets is part of the text, but one word might be an irregular form.
+        words = [mark[0] for found in marks for mark in found if len(mark[1].split()) == 1]
+        if spans and words:
+            raise InputError(
+                f'the word could be {words[0]} or "{target}". Mark yours as <b>word</b>.'
+            )
         if len(spans) == 1:
             return text, *spans[0]
         if spans:

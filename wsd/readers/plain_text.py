@@ -1,0 +1,43 @@
+"""Plain text: a document per file, or per line."""
+
+from collections.abc import Iterable, Iterator
+
+from wsd.readers.decoding import (
+    MAX_DOCUMENT_CHARS,
+    TOO_LONG,
+    decode_record,
+    undecodable,
+    utf8_chunks,
+    utf8_lines,
+)
+from wsd.records import Document, Reject
+
+
+def line_documents(
+    chunks: Iterable[bytes], encoding: str, first_position: int = 0
+) -> Iterator[Document | Reject]:
+    for position, line in enumerate(utf8_lines(chunks, encoding), first_position):
+        if line.isspace():
+            continue
+        text = decode_record(line.rstrip(b"\r\n"))
+        if text is None:
+            yield Reject(position, undecodable(encoding))
+        elif len(text) > MAX_DOCUMENT_CHARS:
+            yield Reject(position, TOO_LONG)
+        else:
+            yield Document(position, str(position), text)
+
+
+def file_document(chunks: Iterable[bytes], encoding: str) -> Iterator[Document | Reject]:
+    pieces = []
+    length = -1  # the final newline does not count
+    for piece in map(decode_record, utf8_chunks(chunks, encoding)):
+        if piece is None:
+            yield Reject(0, undecodable(encoding))
+            return
+        length += len(piece)
+        if length > MAX_DOCUMENT_CHARS:
+            yield Reject(0, f"{TOO_LONG}, or pass --format lines")
+            return
+        pieces.append(piece)
+    yield Document(0, "0", "".join(pieces).removesuffix("\n").removesuffix("\r"))
