@@ -11,6 +11,7 @@ from wsd.readers.decoding import (
     TOO_LONG,
     decode_record,
     undecodable,
+    unix_newlines,
     utf8_chunks,
 )
 from wsd.readers.lazy_sentences import LazySentences
@@ -49,9 +50,7 @@ def conllu_documents(chunks: Iterable[bytes], encoding: str) -> Iterator[Documen
 def _blocks(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     rest = b""
     for chunk in utf8_chunks(chunks, encoding):
-        if b"\r" in chunk:
-            chunk = chunk.replace(b"\r\n", b"\n")
-        *blocks, rest = _BLANK_LINE.split(rest + chunk)
+        *blocks, rest = _BLANK_LINE.split(rest + unix_newlines(chunk))
         yield from blocks
         if len(rest) > MAX_DOCUMENT_CHARS:
             raise InputError("no blank line ends the sentence. Is the file really CoNLL-U?")

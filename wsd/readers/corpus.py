@@ -54,10 +54,11 @@ def read_documents(
     """
     if format == "jsonl":
         rows = json_rows(chunks, options.encoding, first_position, ends_file=ends_shard)
-        return _table_documents(rows, options)
+        # The first piece vouches for the columns: a sparse one may be absent from a later piece.
+        return _table_documents(rows, options, check_columns=first_position == 0)
     if format == "csv":
         rows = delimited_rows(chunks, options, [options.text_column or "text"])
-        return _table_documents(rows, options)
+        return _table_documents(rows, options, check_columns=True)
     if format == "lines":
         documents = line_documents(chunks, options.encoding, first_position)
     elif format == "text":
@@ -76,7 +77,7 @@ def read_documents(
 
 
 def _table_documents(
-    rows: Iterable[Row | BrokenRow], options: ReadOptions
+    rows: Iterable[Row | BrokenRow], options: ReadOptions, *, check_columns: bool
 ) -> Iterator[Document | Reject]:
     wanted = (options.text_column or "text", options.id_column or "id", *options.carry)
     seen: dict[str, None] = {}
@@ -110,7 +111,7 @@ def _table_documents(
             if carried_at:
                 carried = tuple(None if at is None else cell_text(cells[at]) for at in carried_at)
             yield Document(position, cell_text(doc_id) or str(position), text, carried)
-    if seen:
+    if seen and check_columns:
         _check_columns_occur(list(seen), options)
 
 

@@ -12,7 +12,10 @@ TOO_LONG = f"the document is above the limit of {MAX_DOCUMENT_CHARS:,} character
 
 
 def undecodable(encoding: str) -> str:
-    return f"not {encoding} text; name the file's encoding with --encoding, such as cp1252"
+    return (
+        f"a NUL or bytes that are not {encoding}; "
+        "name the file's encoding with --encoding, such as cp1252 or utf-16-le"
+    )
 
 
 def is_utf8(encoding: str) -> bool:
@@ -37,6 +40,10 @@ def decode_file(content: bytes, encoding: str) -> str:
             raise InputError(f"line {number}: {undecodable(encoding)}.")
         lines.append(text)
     return "\n".join(lines)
+
+
+def unix_newlines(chunk: bytes) -> bytes:
+    return chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
 
 
 def utf8_lines(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:

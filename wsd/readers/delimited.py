@@ -40,7 +40,9 @@ def delimited_rows(
     if not any(line.strip() for line in top):
         return
     header = _find_header(top, options, text_columns)
-    records = _records(chain(top[header.line :], lines), header, options.encoding)
+    top = top[header.line :]
+    spaced = _is_spaced(top, header)
+    records = _records(chain(top, lines), header, spaced, options.encoding)
     header_cells = next(records)
     if isinstance(header_cells, str):
         raise InputError(f"row {header.line + 1}, the header: {header_cells}.")
@@ -64,7 +66,7 @@ def delimited_rows(
 
 def _split_at_carriage_returns(lines: Iterable[bytes]) -> Iterator[bytes]:
     for line in lines:
-        if line.find(b"\r", 0, -2) < 0:
+        if b"\r" not in line.removesuffix(b"\r\n"):
             yield line
         else:  # Excel for Mac ends rows with a carriage return alone
             yield from line.splitlines(keepends=True)
@@ -126,6 +128,14 @@ def _plausibility(header: _Header, sample: list[str]) -> tuple[bool, bool, int]:
     return 2 * sum(fits) >= len(fits), len(header.names) > 1, -header.line
 
 
+def _is_spaced(top: list[bytes], header: _Header) -> bool:
+    """Whether a space follows every separator. Otherwise a leading space belongs to the text."""
+    sample = (line[:_SAMPLE_LINE_BYTES].decode(errors="replace") for line in top if line.strip())
+    rows = islice(csv.reader(sample, delimiter=header.separator), 2)
+    cells = [cell for row in rows for cell in row[1 : len(header.names)]]
+    return bool(cells) and all(cell.startswith(" ") for cell in cells)
+
+
 class _Lines:
     """Feeds the CSV parser, and remembers the lines of the current record to read them again."""
 
@@ -145,13 +155,17 @@ class _Lines:
             yield text
 
 
-def _records(lines: Iterator[bytes], header: _Header, encoding: str) -> Iterator[list[str] | str]:
+def _records(
+    lines: Iterator[bytes], header: _Header, spaced: bool, encoding: str
+) -> Iterator[list[str] | str]:
     """Each record's cells, or the reason why it has none."""
     source = _Lines(lines)
     while True:
         source.record, source.undecodable = [], False
         try:
-            for cells in csv.reader(source, delimiter=header.separator, strict=True):
+            for cells in csv.reader(
+                source, delimiter=header.separator, skipinitialspace=spaced, strict=True
+            ):
                 yield undecodable(encoding) if source.undecodable else cells
                 source.record, source.undecodable = [], False
             return

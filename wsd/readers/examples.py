@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from wsd.errors import InputError
@@ -69,7 +70,9 @@ def read_examples(
     if unused:
         remedy = "" if all(map(_is_companion, unused)) else f" {_KNOWN_NAMES}."
         logger.warning("Not read as examples or keys: %s.%s", list_some(unused), remedy)
-    return _fill_in_ids_and_targets(examples)
+    examples = _fill_in_ids_and_targets(examples)
+    _warn_of_lookalikes(examples)
+    return examples
 
 
 def examples_format(name: str, options: ReadOptions) -> str | None:
@@ -105,3 +108,16 @@ def _base(word: str, targets: dict[str, str]) -> str:
     """The target of a marked word: "cranes" joins "crane" if some row has that."""
     stems = [word.removesuffix(ending) for ending in ENDINGS]
     return targets[min((stem for stem in [word, *stems] if stem in targets), key=len)]
+
+
+def _warn_of_lookalikes(examples: list[Example]) -> None:
+    """Polish and polish can be two senses, so such names are kept apart; but most are slips."""
+    spellings: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+    for example in examples:
+        spellings[(example.target.lower(),)].setdefault(example.target, example.where)
+        for sense in example.senses:
+            spellings[example.target, sense.lower()].setdefault(sense, example.where)
+    for names in spellings.values():
+        if len(names) > 1:
+            listed = list_some([f'"{name}" ({where})' for name, where in names.items()])
+            logger.warning("These differ only in letter case, and count as different: %s.", listed)

@@ -1,6 +1,7 @@
 """JSON Lines: an object per line."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 
 import orjson
@@ -9,6 +10,8 @@ from wsd.errors import InputError
 from wsd.readers.columns import BrokenRow, Row
 from wsd.readers.decoding import decode_record, undecodable, utf8_lines
 
+# Python writes a blank cell of a pandas table as NaN, which is not JSON. Strings are passed over.
+_NAN = re.compile(rb'("(?:[^"\\]++|\\.)*+"?)|NaN')
 _NOT_AN_OBJECT = 'not a JSON object; JSON Lines has one {"text": ...} per line, and no outer list'
 
 
@@ -25,7 +28,7 @@ def json_rows(
             if not line:
                 continue
             try:
-                record = orjson.loads(line)
+                record = orjson.loads(_NAN.sub(lambda match: match[1] or b"null", line))
             except orjson.JSONDecodeError as error:
                 cut_off_line = position + 1 if _is_cut_off(line) else None
                 yield BrokenRow(position, position + 1, _reason(line, error, encoding))

@@ -39,5 +39,8 @@ def file_document(chunks: Iterable[bytes], encoding: str) -> Iterator[Document |
         if length > MAX_DOCUMENT_CHARS:
             yield Reject(0, f"{TOO_LONG}, or pass --format lines")
             return
-        pieces.append(piece)
-    yield Document(0, "0", "".join(pieces).removesuffix("\n").removesuffix("\r"))
+        if piece:
+            pieces.append(piece)
+    if pieces:  # before joining, to spare a copy of the whole text
+        pieces[-1] = pieces[-1].removesuffix("\n").removesuffix("\r")
+    yield Document(0, "0", "".join(pieces))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from wsd.readers.decoding import unix_newlines, utf8_chunks
 from wsd.readers.lazy_sentences import LazySentences
 from wsd.readers.parts_of_speech import PENN_TO_UNIVERSAL
 from wsd.readers.plain_text import line_documents
@@ -12,7 +13,8 @@ _MAX_SLASHES = 200
 
 
 def tagged_documents(chunks: Iterable[bytes], encoding: str) -> Iterator[Document | Reject]:
-    for line in line_documents(chunks, encoding):
+    unix_chunks = map(unix_newlines, utf8_chunks(chunks, encoding))
+    for line in line_documents(unix_chunks, "utf-8"):
         if isinstance(line, Reject):
             yield line
             continue
