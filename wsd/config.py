@@ -1,0 +1,46 @@
+"""What the user asks for: targets, their senses and seeds, and how deeply to analyse."""
+
+from dataclasses import dataclass
+from typing import Any
+
+DEPTHS = ("surface", "parsed")
+PRESETS = ("eker", "yarowsky")
+
+
+@dataclass(frozen=True)
+class Sense:
+    name: str
+    seeds: tuple[str, ...] = ()
+    definition: str = ""
+    forms: tuple[str, ...] = ()  # spellings that always have this sense, as in a confusion set
+    pin: tuple[str, ...] = ()  # rules that decide for this sense whatever else matches
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    senses: tuple[Sense, ...] = ()
+    forms: tuple[str, ...] = ()  # empty until the name's inflections are filled in
+    case_sensitive: bool = False
+    one_sense_per_document: bool = True
+    min_confidence: float = 0.0
+    ban: tuple[str, ...] = ()  # rules that are never learned
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Target":
+        senses = tuple(Sense(**frozen(sense)) for sense in fields["senses"])
+        return cls(**{**frozen(fields), "senses": senses})
+
+
+@dataclass(frozen=True)
+class Config:
+    targets: tuple[Target, ...] = ()
+    language: str = "en"
+    analysis: str | None = None  # None leaves the depth to the command
+    pipeline: str | None = None  # None is spaCy's small pipeline for the language
+    origin: str = "the configuration"  # for messages
+
+
+def frozen(fields: dict[str, Any]) -> dict[str, Any]:
+    """Turn JSON's lists back into the tuples that frozen records hold."""
+    return {key: tuple(value) if type(value) is list else value for key, value in fields.items()}

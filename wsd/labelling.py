@@ -1,0 +1,84 @@
+"""Apply models to occurrences. The Spark jobs, the commands and the Python API all come here."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd.model import PINNED, TOP, TargetModel
+from wsd.rules import names
+from wsd.rules.decision_list import Decisions
+from wsd.text.features import extract_features
+from wsd.text.lexicon import normalize
+from wsd.text.occurrences import by_target, document_numbers, select_forms, stable_hash
+
+LABEL_COLUMNS = pa.schema(
+    {
+        "sense": pa.string(),
+        "confidence": pa.float64(),
+        "rule": pa.string(),
+        "model_version": pa.int64(),
+    }
+)
+CORRECTED = "corrected by the user"
+_CONFIDENCE_DIGITS = 4
+
+
+def label_occurrences(
+    occurrences: pa.Table, models: Mapping[str, TargetModel], *, marked: bool = False
+) -> pa.Table:
+    """The occurrences, grouped by target, with `LABEL_COLUMNS` added.
+
+    Rows that lack their model's forms are dropped, unless they are `marked` by hand in examples.
+    """
+    parts = [pa.schema([*occurrences.schema, *LABEL_COLUMNS]).empty_table()]
+    for name, rows in by_target(occurrences):
+        model = models[name]
+        rows = rows if marked else select_forms(rows, model.target)
+        if len(rows):
+            columns = [*rows.columns, *_labels(rows, model), pa.repeat(model.version, len(rows))]
+            parts.append(pa.table(columns, schema=parts[0].schema))
+    return pa.concat_tables(parts)
+
+
+def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
+    """What the lists say of one target's occurrences."""
+    features = extract_features(occurrences, model.analysis, model.features)
+    documents = document_numbers(occurrences) if model.target.one_sense_per_document else None
+    decisions = model.lists[TOP].apply(features, documents)
+    if PINNED in model.lists:
+        pinned = model.lists[PINNED].apply(features)
+        decisions = Decisions(
+            np.where(pinned.answered[:, None], pinned.probabilities, decisions.probabilities),
+            pinned.answered | decisions.answered,
+            pc.coalesce(pinned.rules, decisions.rules),
+        )
+    return decisions
+
+
+def _labels(occurrences: pa.Table, model: TargetModel) -> list[pa.Array]:
+    if not model.learned:
+        return [pa.nulls(len(occurrences), type) for type in LABEL_COLUMNS.types[:3]]
+    probabilities, answered, rules = decide(occurrences, model)
+    confidence = probabilities.max(axis=1).round(_CONFIDENCE_DIGITS)
+    abstains = ~answered | (confidence < model.target.min_confidence)
+    labels = [
+        pa.array(model.senses, pa.string()).take(pa.array(probabilities.argmax(1), mask=abstains)),
+        pa.array(confidence, mask=~answered),
+        pc.if_else(answered, rules.fill_null(names.NO_RULE), None),
+    ]
+    if model.corrections:
+        senses = pa.array(map(model.corrections.get, window_keys(occurrences)), pa.string())
+        corrected = senses.is_valid()
+        labels = [
+            pc.if_else(corrected, new, old)
+            for new, old in zip((senses, 1.0, CORRECTED), labels, strict=True)
+        ]
+    return labels
+
+
+def window_keys(occurrences: pa.Table) -> list[str]:
+    """Recognise an occurrence by its window, whatever shard or spreadsheet it has been through."""
+    sides = (occurrences[name].to_pylist() for name in ("before", "word", "after"))
+    return [str(stable_hash("\n".join(map(normalize, row)))) for row in zip(*sides, strict=True)]

@@ -1,0 +1,1 @@
+"""From seeds or examples to models. No pyspark: Spark only supplies the counts."""

@@ -1,0 +1,142 @@
+"""Learn decision lists from seeds. All targets share each pass over the occurrences."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Protocol
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from wsd.config import Target
+from wsd.learning.diagnosis import SeedCheck, review_outcome
+from wsd.learning.evidence import Evidence, Request
+from wsd.learning.seeds import SeedReader
+from wsd.model import TOP, TargetModel
+from wsd.rules import names
+from wsd.rules.counting import Counts, Relabelling, VocabularyLimits
+from wsd.rules.decision_list import DecisionList
+from wsd.rules.eker import EkerLearner
+from wsd.rules.matrix import positions_in
+from wsd.rules.pooled import PooledLearner, Words
+from wsd.text.analysis import Analysis
+from wsd.text.features import CONTEXT, EKER
+from wsd.text.vectors import common_words, word_vectors
+
+logger = logging.getLogger(__name__)
+
+# The least number of documents per feature, and the most features per target.
+_LIMITS = {CONTEXT: (2, 50_000), EKER: (1, 300_000)}
+
+
+class Learner(Protocol):
+    iterations: int
+
+    @property
+    def converged(self) -> bool: ...
+    def relabelling(self) -> Relabelling: ...
+    def rank_rules(self, counts: Counts) -> None: ...
+    def decision_list(self) -> DecisionList: ...
+
+
+def bootstrap(
+    evidence: Evidence, targets: Sequence[Target], analysis: Analysis, preset: str | None = None
+) -> dict[str, TargetModel]:
+    """A model per target. One that cannot be learned has no lists, and its notes say why."""
+    runs = start_runs(evidence, targets, analysis, preset)
+    learners = {name: run.learner() for name, run in runs.items() if run.check.can_learn}
+    while growing := {name: one for name, one in learners.items() if not one.converged}:
+        counts = evidence.count({name: one.relabelling() for name, one in growing.items()})
+        for name, learner in growing.items():
+            learner.rank_rules(counts[name])
+            runs[name].record(counts[name])
+        logger.info("Iteration %d: %d targets relabelled", learner.iterations, len(growing))
+    return {name: run.model(learners.get(name)) for name, run in runs.items()}
+
+
+def start_runs(
+    evidence: Evidence, targets: Sequence[Target], analysis: Analysis, preset: str | None
+) -> dict[str, "TargetRun"]:
+    """Read the seeds, choose each target's vocabulary, and check that the seeds occur in it."""
+    kind = EKER if preset else CONTEXT
+    readers = {target.name: SeedReader(target, analysis.language, kind) for target in targets}
+    requests = {}
+    for target in targets:
+        reader = readers[target.name]
+        required = pa.array([rule for seed in reader.seeds for rule in seed.rules], pa.string())
+        limits = VocabularyLimits(*_LIMITS[kind], required, pa.array(reader.banned, pa.string()))
+        requests[target.name] = Request(target, analysis, reader.features, limits)
+    surveys = evidence.survey(requests, _common_words(analysis.language).rules)
+    return {name: TargetRun(requests[name], readers[name], *surveys[name]) for name in requests}
+
+
+@cache
+def _common_words(language: str) -> Words:
+    words = common_words(language)
+    return Words(names.spell(names.NEARBY, pa.array(words)), word_vectors(words))
+
+
+class TargetRun:
+    """One target's way from its seeds to its model."""
+
+    def __init__(
+        self, request: Request, reader: SeedReader, occurrences: int, vocabulary: pa.Table
+    ) -> None:
+        self._request, self._reader, self._vocabulary = request, reader, vocabulary
+        self.rules = vocabulary["feature"].combine_chunks()
+        self.check = SeedCheck(request.target, reader.seeds, occurrences, vocabulary)
+        self._history: list[list[int]] = []
+        self._counts: Counts | None = None
+        for note in self.check.notes:
+            logger.warning("%s", note)
+
+    def seed_matrix(self) -> sparse.csr_array:
+        """Feature × sense."""
+        matrix = np.zeros((len(self.rules), len(self.check.senses)))
+        for seed, rows in self.check.rows.items():
+            if len(rows):
+                matrix[rows, self.check.senses.index(seed.sense)] = 1
+        return sparse.csr_array(matrix)
+
+    def learner(self) -> Learner:
+        if self._request.features.kind == EKER:
+            return EkerLearner(self.rules, self.seed_matrix())
+        words = names.nearby_words(self.rules)
+        unseen = _common_words(self._request.analysis.language)
+        allowed = np.flatnonzero(positions_in(unseen.rules, self._request.limits.banned) < 0)
+        vectors = unseen.vectors._replace(pieces=unseen.vectors.pieces[allowed])
+        return PooledLearner(
+            self._vocabulary,
+            self.seed_matrix(),
+            nearby=Words(
+                self.rules.filter(words.is_valid()), word_vectors(words.drop_null().tolist())
+            ),
+            unseen=Words(unseen.rules.take(allowed), vectors),
+            seed_vectors=[
+                word_vectors([seed.words for seed in self._reader.seeds if seed.sense == sense])
+                for sense in self.check.senses
+            ],
+            one_sense_per_document=self._request.target.one_sense_per_document,
+        )
+
+    def record(self, counts: Counts) -> None:
+        self._counts = counts
+        self._history.append(counts.labelled.astype(int).tolist())
+
+    def model(self, learner: Learner | None) -> TargetModel:
+        target, analysis, features, _ = self._request
+        senses, notes = self.check.senses, self.check.notes
+        lists: Mapping[str, DecisionList] = {}
+        training: dict[str, object] = {"occurrences": self.check.occurrences}
+        if learner and self._counts:
+            outcome = review_outcome(self.check, self._counts)
+            notes = notes + outcome.notes
+            training |= {"labelled": self._history[-1], "history": self._history}
+            training["seeds"] = outcome.seeds
+            if not outcome.one_sided:
+                lists = {TOP: learner.decision_list(), **self._reader.pinned_list(senses)}
+        method = "seeds, eker" if features.kind == EKER else "seeds"
+        return TargetModel(
+            target, analysis, features, method, senses, dict(lists), tuple(notes), training
+        )

@@ -1,0 +1,73 @@
+"""What bootstrapping asks of the occurrences, and the answer for a table that fits in memory."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import pyarrow as pa
+
+from wsd.config import Target
+from wsd.rules.counting import (
+    VOCABULARY,
+    Block,
+    Counts,
+    Relabelling,
+    VocabularyLimits,
+    choose_vocabulary,
+    count_evidence,
+    count_features,
+)
+from wsd.rules.matrix import Features
+from wsd.text.analysis import Analysis
+from wsd.text.features import FeatureSet, extract_features
+from wsd.text.occurrences import by_target, document_numbers, select_forms
+
+
+class Request(NamedTuple):
+    target: Target
+    analysis: Analysis
+    features: FeatureSet
+    limits: VocabularyLimits
+
+
+class Survey(NamedTuple):
+    occurrences: int = 0
+    vocabulary: pa.Table = VOCABULARY.empty_table()
+
+
+class Evidence(Protocol):
+    def survey(self, requests: Mapping[str, Request], welcome: pa.Array) -> dict[str, Survey]:
+        """Extract the features, and choose each target's vocabulary. This comes first."""
+
+    def count(self, steps: Mapping[str, Relabelling]) -> dict[str, Counts]:
+        """Relabel these targets' occurrences, and count their features per sense."""
+
+
+def featurize(
+    occurrences: pa.Table, requests: Mapping[str, Request]
+) -> Iterator[tuple[str, Features, np.ndarray]]:
+    """Each target's name, features and document numbers."""
+    for name, rows in by_target(occurrences):
+        request = requests[name]
+        rows = select_forms(rows, request.target)
+        if len(rows):
+            features = extract_features(rows, request.analysis, request.features)
+            yield name, features, document_numbers(rows)
+
+
+class TableEvidence:
+    def __init__(self, occurrences: pa.Table) -> None:
+        self._occurrences = occurrences
+        self.blocks: dict[str, Block] = {}
+
+    def survey(self, requests: Mapping[str, Request], welcome: pa.Array) -> dict[str, Survey]:
+        surveys = dict.fromkeys(requests, Survey())
+        for name, features, documents in featurize(self._occurrences, requests):
+            counts = count_features(features, documents)
+            vocabulary = choose_vocabulary(counts, requests[name].limits, welcome)
+            surveys[name] = Survey(len(documents), vocabulary)
+            self.blocks[name] = Block(features.over(vocabulary["feature"]), documents)
+        return surveys
+
+    def count(self, steps: Mapping[str, Relabelling]) -> dict[str, Counts]:
+        return {name: count_evidence(self.blocks[name], step) for name, step in steps.items()}

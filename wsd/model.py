@@ -1,0 +1,31 @@
+"""What is learned for one target: its decision lists and all that is needed to apply them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from wsd.config import Target
+from wsd.rules.decision_list import DecisionList
+from wsd.text.analysis import Analysis
+from wsd.text.features import FeatureSet
+
+TOP = "top"  # the list that every occurrence starts in
+PINNED = "pinned"  # the user's rules, which overrule it
+
+
+@dataclass(frozen=True)
+class TargetModel:
+    target: Target
+    analysis: Analysis
+    features: FeatureSet
+    method: str  # how it was learned, in words
+    senses: tuple[str, ...] = ()  # the columns of the lists' weights and counts
+    lists: dict[str, DecisionList] = field(default_factory=dict)  # empty if learning failed
+    notes: tuple[str, ...] = ()  # what the user should know, such as why learning failed
+    # Facts for reports: `occurrences`, `labelled` (a count per sense), `history`, `seeds`.
+    training: dict[str, Any] = field(default_factory=dict)
+    corrections: dict[str, str] = field(default_factory=dict)  # hash of a window -> its sense
+    version: int = 0  # given by the store
+
+    @property
+    def learned(self) -> bool:
+        return bool(self.lists)

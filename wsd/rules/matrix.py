@@ -1,0 +1,93 @@
+"""The features of many occurrences, as a sparse matrix with named columns."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+# Values, weights and soft labels are all multiples of a power of two. Their sums are then exact
+# in floating point, and do not depend on the order of rows, batches or partitions.
+VALUE_STEPS = 64
+WEIGHT_STEPS = 1024
+
+
+def fixed_point(numbers: np.ndarray, steps: int = WEIGHT_STEPS) -> np.ndarray:
+    return np.rint(np.asarray(numbers, np.float64) * steps) / steps
+
+
+def positions_in(names: pa.Array, listed: pa.Array) -> np.ndarray:
+    """Where each name stands in a list, or -1."""
+    return pc.index_in(names, listed).fill_null(-1).to_numpy()
+
+
+class Features(NamedTuple):
+    """A row per occurrence. A value says how fully a feature counts: 1, or less when far away."""
+
+    values: sparse.csr_array
+    names: pa.Array  # distinct; a feature's name is its rule, as people read it
+
+    @classmethod
+    def from_entries(
+        cls, rows: np.ndarray, columns: np.ndarray, values: np.ndarray, names: pa.Array, size: int
+    ) -> "Features":
+        """Merge columns of the same name. A feature found twice in a row keeps its larger value."""
+        encoded = pc.dictionary_encode(names)
+        columns = encoded.indices.to_numpy()[columns]
+        # One sort of packed integers orders the entries by row, column and falling value.
+        packed = (rows.astype(np.int64) << 36) | (columns.astype(np.int64) << 8)
+        packed |= 255 - np.rint(values * VALUE_STEPS).astype(np.int64)
+        packed.sort()
+        cells = packed >> 8
+        packed = packed[np.concatenate([cells[:1] >= 0, cells[1:] != cells[:-1]])]
+        starts = np.searchsorted(packed, np.arange(size + 1, dtype=np.int64) << 36)
+        kept = (255 - (packed & 255)) / VALUE_STEPS, ((packed >> 8) & (2**28 - 1)).astype(np.int32)
+        shape = size, len(encoded.dictionary)
+        return cls(sparse.csr_array((*kept, starts.astype(np.int32)), shape), encoded.dictionary)
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Mapping[str, float]]) -> "Features":
+        rows = list(rows)
+        names = pa.array([name for row in rows for name in row], pa.string())
+        values = np.array([value for row in rows for value in row.values()], float)
+        owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
+        return cls.from_entries(owners, np.arange(len(names)), values, names, len(rows))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Features"]) -> "Features":
+        """Several sets of features of the same occurrences, as one."""
+        if len(parts) == 1:
+            return parts[0]
+        entries = sparse.hstack([part.values for part in parts]).tocoo()
+        names = pa.concat_arrays([part.names for part in parts])
+        return cls.from_entries(entries.row, entries.col, entries.data, names, entries.shape[0])
+
+    def over(self, vocabulary: pa.Array) -> sparse.csr_array:
+        """The values with a column per name in the vocabulary; other features are dropped."""
+        columns = positions_in(self.names, vocabulary)[self.values.indices]
+        known = columns >= 0
+        starts = np.concatenate([[0], np.cumsum(known)])[self.values.indptr].astype(np.int32)
+        shape = self.values.shape[0], len(vocabulary)
+        return sparse.csr_array((self.values.data[known], columns[known], starts), shape)
+
+
+def present(values: sparse.csr_array) -> sparse.csr_array:
+    """The same matrix with every value 1."""
+    return sparse.csr_array((np.ones(values.nnz), values.indices, values.indptr), values.shape)
+
+
+def row_numbers(values: sparse.csr_array) -> np.ndarray:
+    """The row of each stored value."""
+    return np.repeat(np.arange(values.shape[0]), np.diff(values.indptr))
+
+
+def reduce_rows(
+    operation: np.ufunc, entries: np.ndarray, values: sparse.csr_array, empty: float
+) -> np.ndarray:
+    """Reduce a number per stored value to a number per row."""
+    result = np.full(values.shape[0], empty, entries.dtype)
+    filled = np.diff(values.indptr) > 0
+    result[filled] = operation.reduceat(entries, values.indptr[:-1][filled])
+    return result

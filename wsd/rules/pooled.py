@@ -1,0 +1,129 @@
+"""The default bootstrap: expectation-maximisation over pooled rules, held to its seeds."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from wsd.rules.counting import Counts, Relabelling
+from wsd.rules.decision_list import POOLED, DecisionList, Matcher
+from wsd.rules.matrix import fixed_point
+from wsd.rules.similarity import Discriminant, WordVectors, likeness
+
+MAX_ITERATIONS = 10
+MAX_RULES_PER_SENSE = 2500
+_MIN_CHANGE = 0.02  # of the evidence, between two iterations
+
+# A sense's feature distribution is mixed with the overall one. A strong mix keeps a sense from
+# feeding on its own noise while it grows; the finished list can afford to be sharper.
+_MIX_WHILE_LEARNING = 0.7
+_MIX_WHEN_DONE = 0.3
+_POSITIONAL_WEIGHT = 0.4  # the positional features overlap, and would count the same word thrice
+_SIMILAR_WORDS_WEIGHT = 0.3
+_SEED_WEIGHT = 6.0
+_LEAST_SEED_LIKENESS = 0.5
+_LASTING_SEED_SHARE = 0.5
+# Cautious growth: an occurrence without a seed counts for little at first.
+_FIRST_TRUST = 0.4
+_TRUST_GROWTH = 1.4
+
+
+class Words(NamedTuple):
+    """The features that are words nearby, with their vectors."""
+
+    rules: pa.Array
+    vectors: WordVectors
+
+
+class PooledLearner:
+    def __init__(
+        self,
+        vocabulary: pa.Table,
+        seeds: sparse.csr_array,
+        *,
+        nearby: Words,
+        unseen: Words,
+        seed_vectors: list[WordVectors],
+        one_sense_per_document: bool,
+    ) -> None:
+        """`nearby` are the vocabulary's words, and `unseen` words that may also get a rule."""
+        self._rules = vocabulary["feature"].combine_chunks()
+        self._documents = vocabulary["documents"].to_numpy()
+        self._seeds, self._nearby, self._unseen = seeds, nearby, unseen
+        self._seed_vectors = seed_vectors
+        self._one_sense_per_document = one_sense_per_document
+        self._word_rows = pc.index_in(nearby.rules, self._rules).to_numpy()
+        self._scale = np.full((len(self._rules), 1), _POSITIONAL_WEIGHT)
+        self._scale[self._word_rows] = 1
+        mass = vocabulary["mass"].to_numpy()
+        self._overall = mass[:, None] / (mass @ self._scale)
+        self._discriminant = Discriminant(nearby.vectors, mass[self._word_rows])
+
+        like_seeds = np.zeros(seeds.shape)
+        like_seeds[self._word_rows] = likeness(nearby.vectors, seed_vectors)
+        like_seeds = np.maximum(like_seeds, _LEAST_SEED_LIKENESS * seeds.toarray())
+        self._seed_weights = _SEED_WEIGHT * like_seeds
+        self._counts: Counts | None = None
+        self.iterations = 0
+        self.converged = False
+
+    @property
+    def _trust(self) -> float:
+        return min(1.0, _FIRST_TRUST * _TRUST_GROWTH**self.iterations)
+
+    def relabelling(self) -> Relabelling:
+        if self._counts is None:
+            weights, prior = self._seed_weights, None
+        else:
+            weights = self._weights(self._counts, _MIX_WHILE_LEARNING)
+            prior = _prior(self._counts)
+        matcher = Matcher(np.empty(0, int), fixed_point(weights), prior, POOLED)
+        discourse = self._one_sense_per_document and self._counts is not None
+        return Relabelling(matcher, self._seeds, self._counts is None, self._trust, discourse)
+
+    def rank_rules(self, counts: Counts) -> None:
+        change = np.inf
+        if self._counts is not None and self._trust == 1:
+            change = np.abs(counts.evidence - self._counts.evidence).sum() / counts.evidence.sum()
+        self._counts = counts
+        self.iterations += 1
+        self.converged = change < _MIN_CHANGE or self.iterations >= MAX_ITERATIONS
+
+    def _weights(self, counts: Counts, mix: float) -> np.ndarray:
+        within = counts.evidence / np.maximum((counts.evidence * self._scale).sum(axis=0), 1e-9)
+        weights = np.log((1 - mix) * within / self._overall + mix) * self._scale
+        weights[self._documents < 2] = 0  # one document's words would only confirm its label
+        weights[self._word_rows] += self._similar_weights(counts, self._nearby)
+        return weights + _LASTING_SEED_SHARE * self._seed_weights
+
+    def _similar_weights(self, counts: Counts, words: Words) -> np.ndarray:
+        directions = self._discriminant.directions(counts.evidence[self._word_rows])
+        return _SIMILAR_WORDS_WEIGHT * directions.weights(words.vectors)
+
+    def decision_list(self) -> DecisionList:
+        counts = self._counts
+        assert counts is not None, "rank_rules comes first"
+        is_new = pc.invert(pc.is_in(self._unseen.rules, self._rules)).to_numpy(zero_copy_only=False)
+        like_seeds = _SEED_WEIGHT * likeness(self._unseen.vectors, self._seed_vectors)
+        unseen = self._similar_weights(counts, self._unseen) + _LASTING_SEED_SHARE * like_seeds
+        rules = pa.concat_arrays([self._rules, self._unseen.rules.filter(is_new)])
+        weights = np.vstack([self._weights(counts, _MIX_WHEN_DONE), unseen[is_new]])
+        occurrences = np.vstack([counts.occurrences, np.zeros_like(unseen[is_new])])
+        kept = _most_useful(weights, occurrences)
+        return DecisionList.ranked(
+            rules.take(kept), weights[kept], occurrences[kept], _prior(counts)
+        )
+
+
+def _prior(counts: Counts) -> np.ndarray:
+    return fixed_point(np.log((counts.shares + 1) / (counts.shares + 1).sum()))
+
+
+def _most_useful(weights: np.ndarray, occurrences: np.ndarray) -> np.ndarray:
+    """Cap the list by what dropping a rule would change: its weight, times how often it applies."""
+    spread = np.ptp(weights, axis=1)
+    usefulness = fixed_point(spread) ** 2 * (occurrences.sum(axis=1) + 0.5)
+    order = np.argsort(-usefulness, kind="stable")[: MAX_RULES_PER_SENSE * weights.shape[1]]
+    return order[usefulness[order] > 0]

@@ -1,0 +1,114 @@
+"""How windows are analysed, and bringing stored analyses up to date."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd.errors import InputError
+from wsd.text.lexicon import package_folder
+from wsd.text.parser import own_paragraph, parser_for, sentence_excerpt
+from wsd.text.tokenizer import tokenizer_for
+
+SUPPLIED = "supplied:"  # starts the key of tokens that came with the corpus; the scheme follows
+NEAR_TARGET = 12  # tokens parsed on each side
+WHOLE_SENTENCE = 100
+_REVISION = 1  # raise it when the same text would get other tokens or another parse
+
+
+@dataclass(frozen=True)
+class Analysis:
+    language: str = "en"
+    tagger: str | None = None  # a spaCy pipeline or a supplied scheme; None for `surface`
+    reach: int = NEAR_TARGET
+
+    @property
+    def depth(self) -> str:
+        return "parsed" if self.tagger else "surface"
+
+    @property
+    def key(self) -> str:
+        """Names all that decides the result. A parse's key starts with that of its tokens."""
+        tokens = f"{self.language} spacy-{_spacy_version()} r{_REVISION};"
+        if self.tagger is None or self.tagger.startswith(SUPPLIED):
+            return tokens
+        return f"{tokens} {self.tagger}-{pipeline_version(self.tagger)} ±{self.reach};"
+
+    def check_scheme(self, scheme: str | None, what: str) -> None:
+        """Refuse to apply rules about one scheme's tags to another's. None is raw text."""
+        own = self.tagger if self.tagger and self.tagger.startswith(SUPPLIED) else None
+        if self.tagger and own != (scheme and SUPPLIED + scheme):
+            found = f"has its own {scheme} tags" if scheme else "is text without tags"
+            raise InputError(
+                f"{what} {found}, but the model's tag scheme is {self.tagger}. "
+                "Train on input of that kind, or with --analysis surface, which uses no tags."
+            )
+
+
+def choose_analysis(language: str, depth: str, pipeline: str | None, reach: int) -> Analysis:
+    if depth == "surface":
+        return Analysis(language)
+    genre = "web" if language in ("en", "zh") else "news"
+    tagger = pipeline or f"{language}_core_{genre}_sm"
+    if Path(tagger, "meta.json").exists():
+        tagger = str(Path(tagger).resolve())
+    return Analysis(language, tagger, reach)
+
+
+@cache
+def _spacy_version() -> str:
+    return version("spacy")
+
+
+@cache
+def pipeline_version(pipeline: str) -> str:
+    try:
+        folder = Path(pipeline) if Path(pipeline).is_absolute() else package_folder(pipeline)
+        return json.loads((folder / "meta.json").read_text(encoding="utf-8"))["version"]
+    except (ImportError, ValueError, OSError):
+        raise InputError(
+            f"The spaCy pipeline {pipeline} is not installed. Run `python -m spacy download "
+            f"{pipeline}`, name another under `pipeline:`, or use --analysis surface."
+        ) from None
+
+
+def analyse(occurrences: pa.Table, analysis: Analysis) -> pa.Table:
+    """Fill in tokens and parses from the windows, in the rows where they are missing or stale."""
+    key, keys = analysis.key, occurrences["analysis"]
+    current = pc.or_(pc.starts_with(keys, key), pc.starts_with(keys, SUPPLIED))
+    stale = pc.invert(current.fill_null(False)).combine_chunks()
+    if not stale.true_count:
+        return occurrences
+    rows = occurrences if stale.true_count == len(stale) else occurrences.filter(stale)
+    before, word, after = (rows[name].combine_chunks() for name in ("before", "word", "after"))
+    tokenizer = tokenizer_for(analysis.language)
+    fresh = {
+        "analysis": pa.repeat(key, len(rows)),
+        "tokens_before": tokenizer.tokenize(before),
+        "tokens_after": tokenizer.tokenize(after),
+        "parse": _parses(before, word, after, analysis),
+    }
+    for name, values in fresh.items():
+        if rows is not occurrences:
+            values = pc.replace_with_mask(occurrences[name].combine_chunks(), stale, values)
+        occurrences = occurrences.set_column(occurrences.schema.get_field_index(name), name, values)
+    return occurrences
+
+
+def _parses(before: pa.Array, word: pa.Array, after: pa.Array, analysis: Analysis) -> pa.Array:
+    if analysis.tagger is None:
+        return pa.nulls(len(word), pa.string())
+    analysis.check_scheme(None, "The input")
+    left, right = zip(*map(own_paragraph, before.to_pylist(), after.to_pylist()), strict=True)
+    tokenize = tokenizer_for(analysis.language).tokenize
+    sides = [tokenize(texts).to_pylist() for texts in (pa.array(left), word, pa.array(right))]
+    excerpts = [
+        sentence_excerpt(left.split(), target.split() or ["_"], right.split(), analysis.reach)
+        for left, target, right in zip(*sides, strict=True)
+    ]
+    parses = parser_for(analysis.tagger, analysis.language).parse(excerpts)
+    return pa.array([parse.to_json() for parse in parses], pa.string())

@@ -1,0 +1,105 @@
+"""Find every form of every target in one pass over a document."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from wsd.text.forms import Form
+
+# Scripts written without spaces: Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
+_UNSPACED = re.compile(
+    "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f\U00020000-\U0003ffff]"
+)
+_ASCII_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyz0123456789")
+_LETTERS_IN_EVERY_CASE = 3
+
+
+class Hit(NamedTuple):
+    start_char: int
+    end_char: int
+    target: str
+
+
+class Finder:
+    """An Aho-Corasick search for each form's first word, then a check of the form at each hit.
+
+    The search runs on bytes with ASCII lowered, which is many times faster than `str.lower`.
+    Overlapping forms are all reported, so that any subset of the forms can be selected later.
+    """
+
+    def __init__(self, searches: Mapping[str, Iterable[Form]]) -> None:
+        candidates = defaultdict(list)
+        for target, forms in searches.items():
+            for form in forms:
+                for anchor in _anchors(form[0].split()[0]):
+                    candidates[anchor].append((target, form))
+        self._candidates = list(candidates.values())
+        self._starts_word = [anchor[0] in _ASCII_WORD_BYTES for anchor in candidates]
+        self._search = BytesAhoCorasick(list(candidates), implementation=Implementation.DFA)
+
+    def find(self, text: str) -> list[Hit]:
+        """The hits in text order."""
+        data = text.encode("utf-8", "surrogatepass").lower()
+        anchors = [
+            (start, anchor)
+            for anchor, start, _ in self._search.find_matches_as_indexes(data, overlapping=True)
+            if not (start and data[start - 1] in _ASCII_WORD_BYTES and self._starts_word[anchor])
+        ]
+        anchors.sort()
+        hits = set()
+        all_ascii = len(data) == len(text)
+        byte = char = 0
+        for start, anchor in anchors:
+            char += start - byte if all_ascii else len(data[byte:start].decode("utf-8", "ignore"))
+            byte = start
+            for target, form in self._candidates[anchor]:
+                match = _pattern(form).match(text, char)
+                if match and _is_boundary(text, char) and _is_boundary(text, match.end()):
+                    hits.add(Hit(char, match.end(), target))
+        return sorted(hits)
+
+
+def _spellings(letter: str) -> set[str]:
+    return {"'", "’", "ʼ"} if letter == "'" else {letter, unicodedata.normalize("NFD", letter)}
+
+
+def _anchors(word: str) -> set[bytes]:
+    """Every way to write the start of a word, up to where the ways would grow too many."""
+    choices: list[set[bytes]] = []
+    varying = 0
+    for letter in word:
+        cases = {letter, letter.lower(), letter.upper()}
+        ways = {way.encode().lower() for case in cases for way in _spellings(case)}
+        varying += len(ways) > 1
+        if varying > _LETTERS_IN_EVERY_CASE:
+            break
+        choices.append(ways)
+    return {b"".join(parts) for parts in product(*choices)}
+
+
+@cache
+def _pattern(form: Form) -> re.Pattern[str]:
+    spelling, case_sensitive = form
+    parts = [
+        r"\s+" if letter == " " else f"(?:{'|'.join(map(re.escape, sorted(_spellings(letter))))})"
+        for letter in spelling
+    ]
+    return re.compile("".join(parts), 0 if case_sensitive else re.IGNORECASE)
+
+
+def _is_boundary(text: str, at: int) -> bool:
+    if at == 0 or at == len(text):
+        return True
+    return not (_is_in_word(text[at]) and _is_in_word(text[at - 1]))
+
+
+@cache
+def _is_in_word(letter: str) -> bool:
+    is_mark = unicodedata.category(letter) in ("Mn", "Mc") and not "\ufe00" <= letter <= "\ufe0f"
+    return (letter.isalnum() or is_mark) and not _UNSPACED.match(letter)

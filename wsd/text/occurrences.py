@@ -1,0 +1,183 @@
+"""Tables of occurrences: cutting them from documents and examples, and walking through them."""
+
+import hashlib
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd.config import Target
+from wsd.records import Annotation, Document, Example
+from wsd.text.analysis import SUPPLIED, WHOLE_SENTENCE
+from wsd.text.finder import Hit
+from wsd.text.forms import spelling
+from wsd.text.lexicon import normalize
+from wsd.text.parser import supplied_parse
+
+WINDOW_CHARS = 300  # on each side
+_LONGEST_WORD = 40
+
+OCCURRENCES = pa.schema(
+    {
+        "source": pa.string(),
+        "doc_id": pa.string(),
+        "position": pa.int64(),
+        "text_hash": pa.int64(),
+        "start_char": pa.int32(),
+        "end_char": pa.int32(),
+        "target": pa.string(),
+        "before": pa.string(),
+        "word": pa.string(),
+        "after": pa.string(),
+        "carried": pa.map_(pa.string(), pa.string()),
+        "analysis": pa.string(),
+        "tokens_before": pa.string(),
+        "tokens_after": pa.string(),
+        "parse": pa.string(),
+    }
+)
+DOCUMENT_KEY = ("source", "position", "text_hash")
+_NOT_ANALYSED = (None, None, None, None)
+
+Row = tuple[Any, ...]  # the values of OCCURRENCES, in order
+
+
+def stable_hash(text: str) -> int:
+    digest = hashlib.sha1(text.encode("utf-8", "surrogatepass"), usedforsecurity=False).digest()
+    return int.from_bytes(digest[:8], signed=True)
+
+
+def window(text: str, start: int, end: int) -> tuple[str, str, str]:
+    """The text before, in and after a span, without the cut words at the window's edges."""
+    left, right = max(start - WINDOW_CHARS, 0), end + WINDOW_CHARS
+    if left:
+        left = text.find(" ", left - 1, left + _LONGEST_WORD) + 1 or left
+    if right < len(text) and (space := text.rfind(" ", right - _LONGEST_WORD, right + 1)) > 0:
+        right = space
+    return text[left:start], text[start:end], text[end:right]
+
+
+def document_rows(
+    source: str, document: Document, hits: Sequence[Hit], carry: Sequence[str] = ()
+) -> list[Row]:
+    text = document.text
+    identity = (source, document.doc_id, document.position, stable_hash(text))
+    carried = list(zip(carry, document.carried, strict=True)) if carry else None
+    analyses: Iterable[Row] = [_NOT_ANALYSED] * len(hits)
+    if document.annotation:
+        analyses = _supplied_analyses(document.annotation, hits)
+    return [
+        (*identity, *hit, *window(text, hit.start_char, hit.end_char), carried, *analysis)
+        for hit, analysis in zip(hits, analyses, strict=True)
+    ]
+
+
+def _supplied_analyses(annotation: Annotation, hits: Sequence[Hit]) -> Iterator[Row]:
+    sentences = list(annotation.sentences)
+    tokens = list(chain.from_iterable(sentences))
+    words = [normalize(token.word).replace(" ", "_") or "_" for token in tokens]
+    starts = [token.start_char for token in tokens]
+    ends = [token.end_char for token in tokens]
+    firsts = np.cumsum([0, *map(len, sentences)]).tolist()
+    for start, end, _ in hits:
+        first = min(bisect_right(ends, start), len(tokens) - 1)
+        last = max(bisect_left(starts, end) - 1, first)
+        number = bisect_right(firsts, first) - 1
+        sentence, offset = sentences[number], firsts[number]
+        last_inside = min(last - offset, len(sentence) - 1)
+        yield (
+            SUPPLIED + annotation.scheme,
+            " ".join(words[bisect_left(starts, start - WINDOW_CHARS) : first]),
+            " ".join(words[last + 1 : bisect_right(ends, end + WINDOW_CHARS)]),
+            supplied_parse(sentence, first - offset, last_inside, WHOLE_SENTENCE).to_json(),
+        )
+
+
+def occurrence_table(rows: Sequence[Row]) -> pa.Table:
+    if not rows:
+        return OCCURRENCES.empty_table()
+    columns = zip(zip(*rows, strict=True), OCCURRENCES.types, strict=True)
+    return pa.table([pa.array(values, type) for values, type in columns], schema=OCCURRENCES)
+
+
+def example_table(examples: Sequence[Example]) -> pa.Table:
+    """An occurrence per example, each a document of its own whose `position` is its index.
+
+    The extra columns are `pos`, the hint, and `senses`.
+    """
+    rows = []
+    for position, example in enumerate(examples):
+        hit = Hit(example.start_char, example.end_char, example.target)
+        rows += document_rows("", Document(position, example.id, example.text), [hit])
+    hints = pa.array([example.pos for example in examples], pa.string())
+    senses = pa.array([example.senses for example in examples], pa.list_(pa.string()))
+    return occurrence_table(rows).append_column("pos", hints).append_column("senses", senses)
+
+
+def _changes(table: pa.Table, columns: Iterable[str]) -> np.ndarray:
+    """Whether each row differs from the one before it."""
+    changed = np.arange(len(table)) == 0
+    for name in columns:
+        changed[1:] |= pc.not_equal(table[name][1:], table[name][:-1]).to_numpy()
+    return changed
+
+
+def document_numbers(occurrences: pa.Table) -> np.ndarray:
+    """Number the documents from 0. A document's rows must be next to each other."""
+    key = [name for name in DOCUMENT_KEY if name in occurrences.column_names]
+    return np.cumsum(_changes(occurrences, ["target", *key])) - 1
+
+
+def by_target(occurrences: pa.Table) -> Iterator[tuple[str, pa.Table]]:
+    """Each target's rows, in the order that they had."""
+    if len(pc.unique(occurrences["target"])) > 1:
+        occurrences = occurrences.sort_by("target")
+    bounds = [*np.flatnonzero(_changes(occurrences, ["target"])).tolist(), len(occurrences)]
+    for start, end in zip(bounds, bounds[1:], strict=False):
+        yield occurrences["target"][start].as_py(), occurrences[start:end]
+
+
+def whole_documents(batches: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.Table]:
+    """Regroup batches into tables of about so many rows, never cutting through a document."""
+    held: list[pa.RecordBatch] = []
+    for batch in batches:
+        held.append(batch)
+        if sum(map(len, held)) >= rows:
+            table = pa.Table.from_batches(held)
+            numbers = document_numbers(table)
+            last = int(np.searchsorted(numbers, numbers[-1]))
+            held = table[last:].to_batches()
+            if last:
+                yield table[:last]
+    if sum(map(len, held)):
+        yield pa.Table.from_batches(held)
+
+
+def select_forms(occurrences: pa.Table, target: Target) -> pa.Table:
+    """Keep the rows that have one of the target's forms; of overlapping ones, the longest first."""
+    forms = {_comparable(form, target) for form in target.forms}
+    words = pc.unique(occurrences["word"]).to_pylist()
+    wanted = [word for word in words if _comparable(word, target) in forms]
+    if len(wanted) < len(words):
+        occurrences = occurrences.filter(pc.is_in(occurrences["word"], pa.array(wanted, "string")))
+    # Spacing the documents apart makes one number line of them.
+    shift = document_numbers(occurrences) << 32
+    starts, ends = (occurrences[name].to_numpy() + shift for name in ("start_char", "end_char"))
+    if (starts[1:] >= ends[:-1]).all():
+        return occurrences
+    kept, free_from = [], 0
+    for row in np.lexsort((-ends, starts)):
+        if starts[row] >= free_from:
+            kept.append(row)
+            free_from = ends[row]
+    return occurrences.take(kept)
+
+
+def _comparable(word: str, target: Target) -> str:
+    # Lowering is not enough for every letter: Turkish İ gains a dot, and Greek has two sigmas.
+    word = spelling(word, target)
+    return word if target.case_sensitive else word.replace("i\u0307", "i").upper()

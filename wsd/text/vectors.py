@@ -1,0 +1,65 @@
+"""Static word vectors, which tell training that "egret" is like "heron". Labelling needs none."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import chain
+
+import numpy as np
+import orjson
+from safetensors.numpy import load_file
+from scipy import sparse
+
+from wsd.rules.similarity import WordVectors
+from wsd.text.lexicon import lemma_of, package_folder, stop_words
+
+_WORD_START = "▁"
+_LONGEST_PIECE = 16
+_TYPICAL_LENGTH = 10
+
+
+@cache
+def _pieces() -> dict[str, int]:
+    path = package_folder("wordllama") / "tokenizers" / "l2_supercat_tokenizer_config.json"
+    return orjson.loads(path.read_bytes())["model"]["vocab"]
+
+
+@cache
+def _piece_vectors() -> np.ndarray:
+    path = package_folder("wordllama") / "weights" / "l2_supercat_256.safetensors"
+    [vectors] = load_file(path).values()
+    return vectors.astype(np.float32) / _TYPICAL_LENGTH
+
+
+def word_vectors(words: Sequence[str]) -> WordVectors:
+    """Each word is the mean of its pieces. Content words get longer vectors."""
+    pieces = list(map(_split, words))
+    sizes = np.array(list(map(len, pieces)), int)
+    shares = np.repeat(1 / np.maximum(sizes, 1), sizes).astype(np.float32)
+    columns = np.fromiter(chain.from_iterable(pieces), np.int32)
+    table = _piece_vectors()
+    starts = np.concatenate([[0], np.cumsum(sizes)])
+    return WordVectors(sparse.csr_array((shares, columns, starts), (len(words), len(table))), table)
+
+
+@lru_cache(maxsize=500_000)
+def _split(word: str) -> list[int]:
+    """Longest piece first. That scores as well as the model's merges, and needs no tokenizer."""
+    pieces = _pieces()
+    rest = _WORD_START + word.replace(" ", _WORD_START)
+    found = []
+    while rest:
+        size = min(len(rest), _LONGEST_PIECE)
+        while size and rest[:size] not in pieces:
+            size -= 1
+        if size:
+            found.append(pieces[rest[:size]])
+        rest = rest[size or 1 :]
+    return found
+
+
+@cache
+def common_words(language: str) -> tuple[str, ...]:
+    """Content words with a vector of their own. They can get a rule without having been seen."""
+    words = (piece[1:].lower() for piece in _pieces() if piece.startswith(_WORD_START))
+    lemmas = {lemma_of(word, language) for word in words if len(word) > 2 and word.isalpha()}
+    return tuple(sorted(lemmas - stop_words(language)))
