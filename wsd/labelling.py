@@ -11,7 +11,7 @@ from wsd.rules import names
 from wsd.rules.decision_list import Decisions
 from wsd.text.features import extract_features
 from wsd.text.lexicon import normalize
-from wsd.text.occurrences import by_target, document_numbers, select_forms, stable_hash
+from wsd.text.occurrences import by_target, places_of, select_forms, stable_hash
 
 LABEL_COLUMNS = pa.schema(
     {
@@ -45,8 +45,8 @@ def label_occurrences(
 def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
     """What the lists say of one target's occurrences."""
     features = extract_features(occurrences, model.analysis, model.features)
-    documents = document_numbers(occurrences) if model.target.one_sense_per_document else None
-    decisions = model.lists[TOP].apply(features, documents)
+    places = places_of(occurrences) if model.target.one_sense_per_document else None
+    decisions = model.lists[TOP].apply(features, places)
     if PINNED in model.lists:
         pinned = model.lists[PINNED].apply(features)
         decisions = Decisions(

@@ -20,7 +20,7 @@ from wsd.rules.counting import (
 from wsd.rules.matrix import Features
 from wsd.text.analysis import Analysis
 from wsd.text.features import FeatureSet, extract_features
-from wsd.text.occurrences import by_target, document_numbers, select_forms
+from wsd.text.occurrences import by_target, places_of, select_forms
 
 
 class Request(NamedTuple):
@@ -46,13 +46,13 @@ class Evidence(Protocol):
 def featurize(
     occurrences: pa.Table, requests: Mapping[str, Request]
 ) -> Iterator[tuple[str, Features, np.ndarray]]:
-    """Each target's name, features and document numbers."""
+    """Each target's name, features and places."""
     for name, rows in by_target(occurrences):
         request = requests[name]
         rows = select_forms(rows, request.target)
         if len(rows):
             features = extract_features(rows, request.analysis, request.features)
-            yield name, features, document_numbers(rows)
+            yield name, features, places_of(rows)
 
 
 class TableEvidence:
@@ -62,11 +62,11 @@ class TableEvidence:
 
     def survey(self, requests: Mapping[str, Request], welcome: pa.Array) -> dict[str, Survey]:
         surveys = dict.fromkeys(requests, Survey())
-        for name, features, documents in featurize(self._occurrences, requests):
-            counts = count_features(features, documents)
+        for name, features, places in featurize(self._occurrences, requests):
+            counts = count_features(features, places)
             vocabulary = choose_vocabulary(counts, requests[name].limits, welcome)
-            surveys[name] = Survey(len(documents), vocabulary)
-            self.blocks[name] = Block(features.over(vocabulary["feature"]), documents)
+            surveys[name] = Survey(len(places), vocabulary)
+            self.blocks[name] = Block(features.over(vocabulary["feature"]), places)
         return surveys
 
     def count(self, steps: Mapping[str, Relabelling]) -> dict[str, Counts]:

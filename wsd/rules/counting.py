@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from wsd.rules.decision_list import FIRST, Matcher, softmax
+from wsd.rules.decision_list import DOCUMENT_SHIFT, FIRST, Matcher, softmax
 from wsd.rules.matrix import VALUE_STEPS, Features, fixed_point, present, reduce_rows
 
 _SHARPENING = 2  # soft labels are squared: flatter ones let a rare sense absorb unclear cases
@@ -20,7 +20,7 @@ class Block(NamedTuple):
     """Some whole documents' occurrences of one target, over that target's vocabulary."""
 
     values: sparse.csr_array
-    documents: np.ndarray  # a number per occurrence, from 0
+    places: np.ndarray
 
 
 class Relabelling(NamedTuple):
@@ -49,17 +49,18 @@ class Counts(NamedTuple):
         return cls(evidence, occurrences, packed[-2], packed[-1])
 
 
-def document_weights(documents: np.ndarray) -> np.ndarray:
+def document_weights(places: np.ndarray) -> np.ndarray:
     """A document with n occurrences counts as √n, so that one long article is not a sense."""
+    documents = places >> DOCUMENT_SHIFT
     return np.maximum(fixed_point(np.bincount(documents)[documents] ** -0.5, VALUE_STEPS), 1 / 64)
 
 
-def count_features(features: Features, documents: np.ndarray) -> pa.Table:
+def count_features(features: Features, places: np.ndarray) -> pa.Table:
     """In how many documents each feature occurs, and with what total value."""
-    size = len(documents)
-    members = sparse.csr_array((np.ones(size), (documents, np.arange(size))))
+    size = len(places)
+    members = sparse.csr_array((np.ones(size), (places >> DOCUMENT_SHIFT, np.arange(size))))
     in_documents = np.bincount((members @ features.values).indices, minlength=len(features.names))
-    mass = document_weights(documents) @ features.values
+    mass = document_weights(places) @ features.values
     table = pa.table([features.names, in_documents, mass], schema=VOCABULARY)
     return table.filter(in_documents > 0)
 
@@ -97,8 +98,8 @@ def relabel(block: Block, step: Relabelling) -> tuple[np.ndarray, np.ndarray]:
     if step.matcher.decide == FIRST and step.from_seeds:
         chosen = _nearest_seed(block.values, step.seeds)
         return chosen, senses[chosen]
-    documents = block.documents if step.one_sense_per_document else None
-    scores, answered = step.matcher.scores(block.values, documents)
+    places = block.places if step.one_sense_per_document else None
+    scores, answered = step.matcher.scores(block.values, places)
     chosen = np.where(answered, scores.argmax(axis=1), -1)
     if step.matcher.decide == FIRST:
         return chosen, senses[chosen]
@@ -141,7 +142,7 @@ def count_evidence(block: Block, step: Relabelling) -> Counts:
     occurrences = count_labels(block.values, whole)
     if step.matcher.decide == FIRST:
         return Counts(occurrences, occurrences, whole.sum(axis=0), whole.sum(axis=0))
-    weighted = counted = fixed_point(soft * document_weights(block.documents)[:, None])
+    weighted = counted = fixed_point(soft * document_weights(block.places)[:, None])
     if step.trust < 1:
         trust = np.where(_seed_votes(block, step).any(axis=1), 1, step.trust)
         counted = fixed_point(weighted * trust[:, None])

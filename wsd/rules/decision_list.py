@@ -18,6 +18,10 @@ UNMATCHED = np.iinfo(np.int32).max
 _DISCOURSE_WEIGHT = 0.8
 _DISCOURSE_DAMPING = 0.7
 _MAX_DISCOURSE_PULL = 2.0
+_SAME_PASSAGE_CHARS = 120
+
+# A place is a document's number and an offset in it, as one integer. Rows are in order of place.
+DOCUMENT_SHIFT = 32
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
@@ -70,9 +74,9 @@ class DecisionList:
         weights[ranks >= 0] = self.weights[ranks[ranks >= 0]]
         return Matcher(np.where(ranks < 0, UNMATCHED, ranks), weights, self.prior, self.decide)
 
-    def apply(self, features: Features, documents: np.ndarray | None = None) -> "Decisions":
+    def apply(self, features: Features, places: np.ndarray | None = None) -> "Decisions":
         matcher = self.matcher(features.names)
-        scores, answered = matcher.scores(features.values, documents)
+        scores, answered = matcher.scores(features.values, places)
         ranks = matcher.deciding_ranks(features.values, scores.argmax(axis=1))
         rules = self.rules.take(pa.array(ranks, mask=ranks == UNMATCHED))
         return Decisions(softmax(scores), answered, rules)
@@ -93,14 +97,14 @@ class Matcher(NamedTuple):
     decide: str
 
     def scores(
-        self, values: sparse.csr_array, documents: np.ndarray | None = None
+        self, values: sparse.csr_array, places: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each occurrence's log-odds per sense, and whether the list has an answer for it."""
         prior = np.zeros(self.weights.shape[1]) if self.prior is None else self.prior
         if self.decide == POOLED:
             evidence = values @ self.weights
-            if documents is not None:
-                evidence += _discourse_pull(evidence, documents)
+            if places is not None:
+                evidence += _discourse_pull(evidence, places)
             return evidence + prior, evidence.any(axis=1) | (self.prior is not None)
         # The lowest rank wins. The column rides along in the low bits.
         keys = (self.ranks[values.indices].astype(np.int64) << 32) | values.indices
@@ -126,9 +130,13 @@ class Matcher(NamedTuple):
         return self.weights - (self.weights.sum(axis=1, keepdims=True) - self.weights) / others
 
 
-def _discourse_pull(evidence: np.ndarray, documents: np.ndarray) -> np.ndarray:
-    totals = np.stack([np.bincount(documents, column) for column in evidence.T], axis=1)
-    others = np.maximum(np.bincount(documents)[documents] - 1, 1)[:, None]
-    pull = totals[documents] - evidence
+def _discourse_pull(evidence: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """Close neighbours are left out: they share their words, and must be judged on their own."""
+    document = places >> DOCUMENT_SHIFT << DOCUMENT_SHIFT
+    first, end = np.searchsorted(places, [document, document + (1 << DOCUMENT_SHIFT)])
+    near, far = np.searchsorted(places, [places - _SAME_PASSAGE_CHARS, places + _SAME_PASSAGE_CHARS])
+    sums = np.vstack([np.zeros_like(evidence[:1]), evidence.cumsum(axis=0)])
+    pull = sums[near] - sums[first] + sums[end] - sums[far]
+    others = np.maximum(near - first + end - far, 1)[:, None]
     pull = (pull - pull.max(axis=1, keepdims=True)) * _DISCOURSE_WEIGHT / others**_DISCOURSE_DAMPING
     return fixed_point(np.maximum(pull, -_MAX_DISCOURSE_PULL))

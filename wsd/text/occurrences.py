@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from wsd.config import Target
 from wsd.records import Annotation, Document, Example
+from wsd.rules.decision_list import DOCUMENT_SHIFT
 from wsd.text.analysis import SUPPLIED, WHOLE_SENTENCE
 from wsd.text.finder import Hit
 from wsd.text.forms import spelling
@@ -132,6 +133,11 @@ def document_numbers(occurrences: pa.Table) -> np.ndarray:
     return np.cumsum(_changes(occurrences, ["target", *key])) - 1
 
 
+def places_of(occurrences: pa.Table) -> np.ndarray:
+    """Each occurrence's document and offset, on one number line."""
+    return (document_numbers(occurrences) << DOCUMENT_SHIFT) + occurrences["start_char"].to_numpy()
+
+
 def by_target(occurrences: pa.Table) -> Iterator[tuple[str, pa.Table]]:
     """Each target's rows, in the order that they had."""
     if len(pc.unique(occurrences["target"])) > 1:
@@ -164,9 +170,8 @@ def select_forms(occurrences: pa.Table, target: Target) -> pa.Table:
     wanted = [word for word in words if _comparable(word, target) in forms]
     if len(wanted) < len(words):
         occurrences = occurrences.filter(pc.is_in(occurrences["word"], pa.array(wanted, "string")))
-    # Spacing the documents apart makes one number line of them.
-    shift = document_numbers(occurrences) << 32
-    starts, ends = (occurrences[name].to_numpy() + shift for name in ("start_char", "end_char"))
+    starts = places_of(occurrences)
+    ends = starts + pc.subtract(occurrences["end_char"], occurrences["start_char"]).to_numpy()
     if (starts[1:] >= ends[:-1]).all():
         return occurrences
     kept, free_from = [], 0
