@@ -27,5 +27,15 @@ class TargetModel:
     version: int = 0  # given by the store
 
     @property
+    def needs_windows(self) -> bool:
+        """Whether labelling reads the raw text even where the stored analysis is current."""
+        return bool(self.corrections)
+
+    @property
+    def uses_document(self) -> bool:
+        """Whether a document's other occurrences have a say in each label."""
+        return self.learned and self.target.one_sense_per_document
+
+    @property
     def learned(self) -> bool:
         return bool(self.lists)

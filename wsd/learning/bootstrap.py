@@ -22,6 +22,7 @@ from wsd.rules.matrix import positions_in
 from wsd.rules.pooled import PooledLearner, Words
 from wsd.text.analysis import Analysis
 from wsd.text.features import CONTEXT, EKER
+from wsd.text.tokenizer import tokenizer_for
 from wsd.text.vectors import common_words, word_vectors
 
 logger = logging.getLogger(__name__)
@@ -69,6 +70,12 @@ def start_runs(
         requests[target.name] = Request(target, analysis, reader.features, limits)
     surveys = evidence.survey(requests, _common_words(analysis.language).rules)
     return {name: TargetRun(requests[name], readers[name], *surveys[name]) for name in requests}
+
+
+def load_resources(language: str) -> None:
+    """Do the slow first steps now, as while waiting for Spark to start."""
+    _common_words(language)
+    tokenizer_for(language)
 
 
 @cache

@@ -13,13 +13,13 @@ from wsd.rules.matrix import fixed_point
 from wsd.rules.similarity import Discriminant, WordVectors, likeness
 
 MAX_ITERATIONS = 10
-MAX_RULES_PER_SENSE = 2500
+MAX_RULES_PER_SENSE = 1500
 _MIN_CHANGE = 0.02  # of the evidence, between two iterations
 
 # A sense's feature distribution is mixed with the overall one. A strong mix keeps a sense from
 # feeding on its own noise while it grows; the finished list can afford to be sharper.
 _MIX_WHILE_LEARNING = 0.7
-_MIX_WHEN_DONE = 0.3
+_MIX_WHEN_DONE = 0.5
 _POSITIONAL_WEIGHT = 0.4  # the positional features overlap, and would count the same word thrice
 _SIMILAR_WORDS_WEIGHT = 0.3
 _SEED_WEIGHT = 6.0

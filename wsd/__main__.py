@@ -1,0 +1,5 @@
+import sys
+
+from wsd.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,42 @@
+"""Learn senses from seeds, and label the corpus."""
+
+from wsd.cli import options
+from wsd.cli.summary import adopt_and_commit
+
+
+def add_arguments(parser: options.Parser) -> None:
+    parser.add_argument("--config", required=True, metavar="FILE", help="targets, senses and seeds")
+    options.add_inputs(parser, corpus=True)
+    options.add_store(parser)
+    options.add_method(parser)
+    options.add_promotion(parser)
+    options.add_json(parser)
+
+
+def run(arguments: options.Arguments) -> None:
+    config = options.load_config(arguments, needs_seeds=True)
+    shards = options.load_corpus(arguments)
+    gold = options.load_gate(arguments)
+    analysis = options.analysis_of(arguments, config, "surface")
+
+    from wsd.shards import fit_to_corpus
+
+    analysis = fit_to_corpus(analysis, shards)
+    options.start_spark_early()
+
+    from wsd.learning.bootstrap import load_resources
+    from wsd.store.tables import Store
+    from wsd.workflow.bootstrap import bootstrap_store
+    from wsd.workflow.run import open_run
+
+    with open_run(Store(arguments.store), "bootstrap") as run:
+        load_resources(config.language)
+        models = bootstrap_store(
+            run,
+            config,
+            shards,
+            analysis,
+            preset=arguments.preset,
+            max_rejects=arguments.max_rejects,
+        )
+        adopt_and_commit(run, models, gold, arguments)

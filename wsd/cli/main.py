@@ -1,0 +1,75 @@
+"""The `wsd` command. Command modules import heavy libraries only when they run."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from wsd.errors import InputError, StoreBusyError
+
+COMMANDS = (
+    "bootstrap",
+    "label",
+    "predict",
+    "models",
+    "diff",
+    "promote",
+    "rollback",
+    "runs",
+    "forget",
+    "maintain",
+)
+_FAILED, _WRONG_INPUT, _INTERRUPTED = 1, 2, 130
+_LINES_OF_A_FAILURE = 6
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="wsd", description="Label word senses in a large corpus, with readable rules."
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name in COMMANDS:
+        module = import_module(f"wsd.cli.{name}")
+        summary = (module.__doc__ or "").splitlines()[0]
+        command = commands.add_parser(name, help=summary, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    # Our matrices are small: BLAS threads would only spin on the cores that Spark needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    logger, handler = logging.getLogger("wsd"), logging.StreamHandler()
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        arguments.run(arguments)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return _WRONG_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:  # the reader of our output, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (StoreBusyError, OSError) as error:
+        print(error, file=sys.stderr)
+        return _FAILED
+    except Exception as error:
+        if "\n\tat " not in str(error):
+            raise
+        print(_causes(str(error)), file=sys.stderr)
+        return _FAILED
+    finally:
+        logger.removeHandler(handler)
+    return 0
+
+
+def _causes(java_failure: str) -> str:
+    """The messages of a JVM exception and its causes, without their hundreds of stack frames."""
+    lines = dict.fromkeys(line for line in java_failure.splitlines() if line[:1] not in ("\t", ""))
+    first, *causes = lines
+    return "\n".join([f"Spark failed: {first}", *causes[-_LINES_OF_A_FAILURE:]])

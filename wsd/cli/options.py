@@ -1,0 +1,170 @@
+"""The options that several commands share, and reading what they name."""
+
+import argparse
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+from wsd.config import DEPTHS, PRESETS, Config
+from wsd.errors import InputError
+from wsd.files import list_files, qualify, read_files
+from wsd.readers.options import ReadOptions
+
+if TYPE_CHECKING:
+    from wsd.records import Example
+    from wsd.shards import Shard
+    from wsd.text.analysis import Analysis
+    from wsd.workflow.run import Run
+
+Parser = argparse.ArgumentParser
+Arguments = argparse.Namespace
+
+
+def add_store(parser: Parser) -> None:
+    parser.add_argument("--store", required=True, metavar="DIR", help="the folder of Delta tables")
+
+
+def add_json(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_targets(parser: Parser) -> None:
+    parser.add_argument(
+        "--target", nargs="+", default=[], dest="targets", help="only these targets"
+    )
+
+
+def add_inputs(parser: Parser, *, corpus: bool | None = None, examples: bool | None = None) -> None:
+    """For each kind of input: True if it is required, False if optional, None if not taken."""
+    path: dict[str, Any] = {"metavar": "PATH", "help": "a file, folder or glob"}
+    group = parser.add_argument_group("reading files")
+    if corpus is not None:
+        parser.add_argument("--corpus", required=corpus, **path)
+        group.add_argument(
+            "--max-rejects",
+            type=share,
+            default=0.1,
+            metavar="SHARE",
+            help="fail when more than this share of the records is broken (default: 0.1)",
+        )
+    if examples is not None:
+        parser.add_argument("--examples", required=examples, **path)
+        group.add_argument("--key", metavar="FILE", help="a Senseval key file")
+    uses = {"both": True, "corpus": corpus is not None, "examples": examples is not None}
+    for field in fields(ReadOptions):
+        if uses[field.metadata["for"]]:
+            details: dict[str, Any] = {key: field.metadata[key] for key in ("help", "choices")}
+            details |= {"carry": {"nargs": "+"}, "header_row": {"type": int}}.get(field.name, {})
+            group.add_argument(
+                f"--{field.name.replace('_', '-')}", default=field.default, **details
+            )
+
+
+def add_method(parser: Parser) -> None:
+    parser.add_argument("--preset", choices=PRESETS, help="a published method (default: our best)")
+    parser.add_argument("--analysis", choices=DEPTHS, help="tokens only, or tags and a parse too")
+
+
+def add_promotion(parser: Parser) -> None:
+    parser.add_argument(
+        "--gate", metavar="PATH", help="gold examples: a model that does worse is not promoted"
+    )
+    parser.add_argument(
+        "--no-promote", action="store_true", help="store the new models, but keep the active ones"
+    )
+
+
+def share(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"{text} is not between 0 and 1")
+    return float(text)
+
+
+def read_options(arguments: Arguments, use: str) -> ReadOptions:
+    names = [field.name for field in fields(ReadOptions) if field.metadata["for"] in (use, "both")]
+    given = {name: value for name, value in vars(arguments).items() if name in names}
+    if "carry" in given:
+        given["carry"] = [name.strip() for names in given["carry"] for name in names.split(",")]
+    return ReadOptions(**given)
+
+
+def load_config(arguments: Arguments, *, needs_seeds: bool) -> Config:
+    from wsd.readers.configuration import read_config
+
+    if not arguments.config:
+        return Config()
+    if len(list_files(arguments.config, "configuration")) > 1:
+        raise InputError(f"{arguments.config}: name one configuration file, not a folder.")
+    [(_, content)] = read_files(arguments.config, "configuration")
+    # --encoding may be meant for the corpus alone, so a configuration that is UTF-8 stays so.
+    is_utf8 = content.decode(errors="ignore").encode() == content
+    encoding = "utf-8" if is_utf8 else read_options(arguments, "both").encoding
+    return read_config(arguments.config, content, encoding, needs_seeds=needs_seeds)
+
+
+def load_corpus(arguments: Arguments) -> "list[Shard]":
+    from wsd.shards import list_shards
+
+    if not arguments.corpus:
+        return []
+    store = qualify(arguments.store) if getattr(arguments, "store", None) else None
+    return list_shards(arguments.corpus, read_options(arguments, "corpus"), outside=store)
+
+
+def load_examples(arguments: Arguments, *, labelled: bool) -> "list[Example]":
+    from wsd.readers.examples import read_examples
+
+    files = read_files(arguments.examples, "examples")
+    keys = read_files(arguments.key, "key") if arguments.key else []
+    return read_examples(files, read_options(arguments, "examples"), labelled=labelled, keys=keys)
+
+
+def load_gate(arguments: Arguments) -> "list[Example]":
+    from wsd.readers.examples import read_examples
+
+    if not arguments.gate:
+        return []
+    return read_examples(read_files(arguments.gate, "gold examples"), ReadOptions(), labelled=True)
+
+
+def analysis_of(arguments: Arguments, config: Config, default_depth: str) -> "Analysis":
+    """The presets need tags, and the thesis takes every content word of the sentence."""
+    from wsd.text.analysis import NEAR_TARGET, WHOLE_SENTENCE, choose_analysis
+
+    if arguments.preset and arguments.analysis == "surface":
+        raise InputError(f"--preset {arguments.preset} needs tags. Leave out --analysis surface.")
+    depth = "parsed" if arguments.preset else arguments.analysis or config.analysis or default_depth
+    reach = WHOLE_SENTENCE if arguments.preset == "eker" else NEAR_TARGET
+    return choose_analysis(config.language, depth, config.pipeline, reach)
+
+
+def start_spark_early() -> None:
+    """Let the JVM start while Python imports. A failure shows again when the session is needed."""
+
+    def start() -> None:
+        from wsd.spark.session import spark_session
+
+        with suppress(Exception):
+            spark_session()
+
+    import pyspark.sql  # noqa: F401  (two threads must not import it at once)
+
+    threading.Thread(target=start, daemon=True).start()
+
+
+@contextmanager
+def trained_run(arguments: Arguments) -> "Iterator[Run]":
+    """A run on a store that must already have a model."""
+    from wsd.store.models import trained_versions
+    from wsd.store.tables import Store
+
+    store = Store(arguments.store)
+    trained_versions(store)
+    start_spark_early()
+
+    from wsd.workflow.run import open_run
+
+    with open_run(store, arguments.command) as run:
+        yield run

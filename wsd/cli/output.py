@@ -1,0 +1,34 @@
+"""Writing results: to files, and as tables or JSON to standard output."""
+
+import json
+from collections.abc import Sequence
+
+from wsd.errors import InputError
+from wsd.files import file_system, qualify
+
+
+def check_output(output: str, *inputs: str) -> None:
+    if output != "-" and any(qualify(output) == qualify(path) for path in inputs):
+        raise InputError(f"--output {output} would overwrite the input. Name another file.")
+
+
+def write_output(output: str, text: str) -> None:
+    if output in ("-", "/dev/stdout"):
+        print(text, end="")
+        return
+    path = qualify(output)
+    try:
+        file_system(path).write(path, text.encode())
+    except (PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError) as error:
+        raise InputError(f"--output {output}: cannot be written: {error.strerror}.") from None
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    cells = [list(header), *([f"{c:,}" if type(c) is int else str(c) for c in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=2, default=str))

@@ -1,0 +1,78 @@
+"""The closing summary of a run."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from wsd.cli.options import Arguments
+from wsd.cli.output import print_json
+
+if TYPE_CHECKING:
+    from wsd.model import TargetModel
+    from wsd.records import Example
+    from wsd.store.runs import RunRecord, TargetSummary
+    from wsd.workflow.run import Run
+
+_RULES_PER_SENSE = 3
+
+
+def adopt_and_commit(
+    run: "Run", models: "Mapping[str, TargetModel]", gold: "list[Example]", arguments: Arguments
+) -> None:
+    """Finish a run that has learned models, as `--gate` and `--no-promote` ask."""
+    from wsd.workflow.gate import worse_on_gold
+
+    held_back = worse_on_gold(run, models, gold) if gold else []
+    if arguments.no_promote:
+        held_back = list(models)
+    run.adopt(models, held_back=held_back)
+    waiting = sorted(
+        {run.catalog.add(models[name]).model_version for name in held_back if models[name].learned}
+    )
+    for version in waiting:
+        run.warn(
+            f"Version {version} is stored; see `wsd diff {version}` and `wsd promote {version}`."
+        )
+    record = run.commit()
+    print_summary(
+        record, {name: models[name] for name in models if name not in held_back}, arguments
+    )
+
+
+def print_summary(
+    record: "RunRecord", models: "Mapping[str, TargetModel]", arguments: Arguments
+) -> None:
+    if arguments.json:
+        print_json(record.to_json())
+        return
+    summaries = {summary.target: summary for summary in record.targets}
+    for name in sorted({*models, *summaries}):
+        _print_target(name, summaries.get(name), models.get(name))
+    rejects = f"; {record.rejects:,} rejects (see the rejects table)" if record.rejects else ""
+    print(
+        f"Read {record.documents:,} documents in {record.shards_read:,} shards "
+        f"({record.shards_unchanged:,} unchanged){rejects}. "
+        f"Wrote {record.labels:,} labels in {record.seconds:.0f} s."
+    )
+    for warning in record.warnings:
+        print(f"! {warning}")
+
+
+def _print_target(name: str, summary: "TargetSummary | None", model: "TargetModel | None") -> None:
+    from wsd.rules.reading import best_rules
+
+    heading = [name]
+    if summary:
+        heading += [f"{summary.labels:,} labels", f"version {summary.model_version}"]
+        heading += [f"{1 - summary.coverage:.0%} without a sense"] * (summary.coverage < 1)
+    elif model and model.learned:
+        heading.append("no label changed")
+    print("  ".join(heading + ["NOT LEARNED"] * bool(model and not model.learned)))
+    learned = model if model and model.learned else None
+    senses = learned.senses if learned else tuple(summary.shares if summary else ())
+    width = max(map(len, senses), default=0)
+    for index, sense in enumerate(senses):
+        share = f"{summary.shares.get(sense, 0):4.0%}" if summary else ""
+        rules = best_rules(learned.lists.values(), index, _RULES_PER_SENSE) if learned else []
+        print(f"  {sense:{width}} {share}  {', '.join(rules)}".rstrip())
+    for note in (*(model.notes if model else ()), *(summary.flags if summary else ())):
+        print(f"  ! {note}")

@@ -1,0 +1,167 @@
+"""Count evidence on Spark: per block on the executors, then added up per target with `groupBy`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+import pyarrow as pa
+from pyspark import Broadcast
+from pyspark.sql import DataFrame
+from scipy import sparse
+
+from wsd import sql
+from wsd.learning.evidence import Request, Survey, featurize
+from wsd.rules.counting import (
+    VOCABULARY,
+    Block,
+    Counts,
+    Relabelling,
+    add_feature_counts,
+    choose_vocabulary,
+    count_evidence,
+    count_features,
+)
+from wsd.rules.matrix import VALUE_STEPS, Features
+from wsd.spark.frames import (
+    ROWS_PER_BLOCK,
+    cached,
+    pack,
+    tasks_for,
+    unpack,
+    without_needless_windows,
+)
+from wsd.spark.progress import progress
+from wsd.text.occurrences import whole_documents
+
+# Everything between the occurrences and the driver is a row of packed arrays per target.
+_PACKED = "target string, arrays binary"
+_FEATURE_COUNTS_TO_HOLD = 2_000_000
+
+Batches = Iterator[pa.RecordBatch]
+
+
+class SparkEvidence:
+    """Occurrences as cached sparse matrices, so that an iteration touches no string."""
+
+    def __init__(self, occurrences: DataFrame, rows: int) -> None:
+        self._occurrences, self._rows = occurrences, rows
+        self._context = occurrences.sparkSession.sparkContext
+        self._caches: list[DataFrame] = []
+
+    def close(self) -> None:
+        for frame in reversed(self._caches):
+            frame.unpersist()
+
+    def survey(self, requests: Mapping[str, Request], welcome: pa.Array) -> dict[str, Survey]:
+        shared = self._context.broadcast((requests, welcome))
+
+        def extract(batches: Iterable[pa.RecordBatch]) -> Batches:
+            for table in whole_documents(batches, ROWS_PER_BLOCK):
+                for name, features, places in featurize(table, shared.value[0]):
+                    counts = count_features(features, places)
+                    block = _pack_block(Block(features.values, places), names=features.names)
+                    columns = {name: counts[name].combine_chunks() for name in VOCABULARY.names}
+                    arrays = pack(columns | {"occurrences": np.array([len(places)])})
+                    yield pa.record_batch({"target": [name], "arrays": [arrays], "block": [block]})
+
+        def choose(key: tuple[pa.Scalar, ...], batches: Batches) -> Batches:
+            name, (requests, welcome) = key[0].as_py(), shared.value
+            occurrences, counts = _add_up_features(batches)
+            chosen = choose_vocabulary(counts, requests[name].limits, welcome)
+            columns = {name: chosen[name].combine_chunks() for name in VOCABULARY.names}
+            yield _row(name, pack(columns | {"occurrences": np.array([occurrences])}))
+
+        distinct = self._distinct_documents(requests)
+        named = cached(distinct.mapInArrow(extract, f"{_PACKED}, block binary"))
+        surveys = dict.fromkeys(requests, Survey())
+        with progress("Extracting features"):
+            chosen = named.drop("block").groupBy("target").applyInArrow(choose, _PACKED).toArrow()
+        for name, arrays in _rows(chosen.to_batches()):
+            occurrences = arrays.pop("occurrences")[0].as_py()
+            surveys[name] = Survey(occurrences, pa.table(arrays, schema=VOCABULARY))
+        vocabularies = {name: survey.vocabulary["feature"] for name, survey in surveys.items()}
+        self._blocks = cached(_numbered(named, self._context.broadcast(vocabularies)))
+        self._caches += [named, self._blocks]
+        return surveys
+
+    def _distinct_documents(self, requests: Mapping[str, Request]) -> DataFrame:
+        """A document counts once, however many copies of it the corpus has."""
+        wanted = self._occurrences.where(sql.is_in("target", requests))
+        slim = without_needless_windows(wanted, (request.analysis for request in requests.values()))
+        key = ["target", "text_hash", "start_char", "end_char"]
+        slim = slim.drop("source", "doc_id", "position", "carried")
+        distinct = slim.repartition(tasks_for(self._rows), "text_hash").dropDuplicates(key)
+        return distinct.sortWithinPartitions(*key)
+
+    def count(self, steps: Mapping[str, Relabelling]) -> dict[str, Counts]:
+        lists = self._context.broadcast(steps)
+
+        def relabel_and_count(batches: Iterable[pa.RecordBatch]) -> Batches:
+            steps, totals = lists.value, {}
+            for name, arrays in _rows(batches):
+                if name in steps:
+                    block = _unpack_block(arrays, steps[name].seeds.shape[0])
+                    totals[name] = totals.get(name, 0) + count_evidence(block, steps[name]).packed()
+            for name, total in totals.items():
+                yield _row(name, pack({"counts": total.ravel()}))
+
+        counted = self._blocks.mapInArrow(relabel_and_count, _PACKED)
+        totals = counted.groupBy("target").applyInArrow(_add_up_counts, _PACKED).toArrow()
+        lists.destroy()
+        return {
+            name: Counts.unpacked(
+                arrays["counts"].to_numpy().reshape(-1, steps[name].seeds.shape[1])
+            )
+            for name, arrays in _rows(totals.to_batches())
+        }
+
+
+def _numbered(named: DataFrame, vocabularies: Broadcast) -> DataFrame:
+    def run(batches: Iterable[pa.RecordBatch]) -> Batches:
+        for name, arrays in _rows(batches):
+            block = _unpack_block(arrays, len(arrays["names"]))
+            values = Features(block.values, arrays["names"]).over(vocabularies.value[name])
+            yield _row(name, _pack_block(block._replace(values=values)))
+
+    return named.selectExpr("target", "block AS arrays").mapInArrow(run, _PACKED)
+
+
+def _add_up_features(batches: Iterable[pa.RecordBatch]) -> tuple[int, pa.Table]:
+    occurrences, total, waiting = 0, VOCABULARY.empty_table(), VOCABULARY.empty_table()
+    for _, arrays in _rows(batches):
+        occurrences += arrays.pop("occurrences")[0].as_py()
+        waiting = pa.concat_tables([waiting, pa.table(arrays, schema=VOCABULARY)])
+        if len(waiting) > max(len(total), _FEATURE_COUNTS_TO_HOLD):
+            total, waiting = add_feature_counts(pa.concat_tables([total, waiting])), waiting[:0]
+    return occurrences, add_feature_counts(pa.concat_tables([total, waiting]))
+
+
+def _add_up_counts(key: tuple[pa.Scalar, ...], batches: Batches) -> Batches:
+    total = sum(arrays["counts"].to_numpy() for _, arrays in _rows(batches))
+    yield _row(key[0].as_py(), pack({"counts": total}))
+
+
+def _pack_block(block: Block, **more: pa.Array) -> bytes:
+    values = block.values
+    steps = (values.data * VALUE_STEPS).astype(np.uint8)
+    columns = values.indices.astype(np.min_scalar_type(values.shape[1]))
+    return pack(
+        {"steps": steps, "columns": columns, "rows": values.indptr, "places": block.places, **more}
+    )
+
+
+def _unpack_block(arrays: Mapping[str, pa.Array], width: int) -> Block:
+    steps, columns, rows, places = (
+        arrays[name].to_numpy() for name in ("steps", "columns", "rows", "places")
+    )
+    parts = steps * (1 / VALUE_STEPS), columns.astype(np.int32), rows
+    return Block(sparse.csr_array(parts, (len(places), width)), places)
+
+
+def _row(target: str, arrays: bytes) -> pa.RecordBatch:
+    return pa.record_batch({"target": [target], "arrays": [arrays]})
+
+
+def _rows(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[str, dict[str, pa.Array]]]:
+    for batch in batches:
+        for name, cell in zip(batch["target"].to_pylist(), batch["arrays"], strict=True):
+            yield name, unpack(cell)

@@ -1,0 +1,19 @@
+"""Starts the Python workers of a local session, with our libraries imported before they fork."""
+
+import gc
+import sys
+from importlib import import_module
+
+if __name__ == "__main__":
+    # Spark puts its archives first on the path, and a worker rereads their directories before
+    # every task. The installed pyspark is the same code, already compiled.
+    sys.path[:] = [entry for entry in sys.path if not entry.endswith((".zip", ".jar"))]
+    sys.path_importer_cache.clear()
+
+    from pyspark import daemon
+
+    if sys.platform == "linux":  # elsewhere, system libraries do not survive a fork
+        for module in ("pyspark.worker", "pandas", "spacy", "wsd.labelling"):
+            import_module(module)
+        gc.freeze()  # or each worker's collector would walk, and so copy, all that was imported
+    daemon.manager()

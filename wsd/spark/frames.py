@@ -1,0 +1,72 @@
+"""Small things that the Spark jobs share."""
+
+import io
+from collections.abc import Iterable, Mapping
+from functools import reduce
+
+import numpy as np
+import pyarrow as pa
+from pyspark import StorageLevel
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import StructType
+
+from wsd.spark.session import cores, spark_session
+from wsd.text.analysis import SUPPLIED, Analysis
+from wsd.text.occurrences import DOCUMENT_KEY
+
+ROWS_PER_BLOCK = 20_000
+_ROWS_PER_TASK = 100_000
+
+
+def spark_schema(schema: pa.Schema) -> StructType:
+    return from_arrow_schema(schema)
+
+
+def frame_of(table: pa.Table) -> DataFrame:
+    return spark_session().createDataFrame(table.combine_chunks()).coalesce(1)
+
+
+def union(frames: Iterable[DataFrame]) -> DataFrame:
+    return reduce(lambda first, second: first.unionByName(second), frames)
+
+
+def cached(frame: DataFrame) -> DataFrame:
+    """Keeps the lineage, so that what a lost executor held is computed again."""
+    return frame.persist(StorageLevel.MEMORY_AND_DISK)
+
+
+def tasks_for(rows: int) -> int:
+    return cores() * (1 + rows // (_ROWS_PER_TASK * cores()))
+
+
+def by_document(occurrences: DataFrame, rows: int) -> DataFrame:
+    """Bring each document's occurrences of a target together, in text order."""
+    shuffled = occurrences.repartition(tasks_for(rows), "text_hash")
+    return shuffled.sortWithinPartitions("target", *DOCUMENT_KEY, "start_char", "end_char")
+
+
+def without_needless_windows(occurrences: DataFrame, analyses: Iterable[Analysis]) -> DataFrame:
+    """Blank the raw text where the stored analysis serves, which halves what is moved."""
+    current = F.lit(True)
+    for key in {analysis.key for analysis in analyses}:
+        current &= F.col("analysis").startswith(key)
+    stale = ~F.coalesce(current | F.col("analysis").startswith(SUPPLIED), F.lit(False))
+    return occurrences.withColumns(
+        {side: F.when(stale, F.col(side)) for side in ("before", "after")}
+    )
+
+
+def pack(arrays: Mapping[str, np.ndarray | pa.Array]) -> bytes:
+    """Arrays as one binary cell, which the JVM moves without looking inside."""
+    table = pa.table({name: pa.ListArray.from_arrays([0, len(a)], a) for name, a in arrays.items()})
+    sink = io.BytesIO()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    return sink.getvalue()
+
+
+def unpack(cell: pa.Scalar) -> dict[str, pa.Array]:
+    batch = pa.ipc.open_stream(cell.as_buffer()).read_next_batch()
+    return {name: batch[name].values for name in batch.schema.names}

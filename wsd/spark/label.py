@@ -1,0 +1,38 @@
+"""Label occurrences on the executors, with broadcast models."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+
+from wsd.labelling import LABEL_COLUMNS, label_occurrences
+from wsd.model import TargetModel
+from wsd.spark.frames import ROWS_PER_BLOCK, by_document, spark_schema
+from wsd.spark.progress import progress
+from wsd.spark.session import spark_session
+from wsd.text.occurrences import OCCURRENCES, whole_documents
+
+_KEPT = ("source", "doc_id", "start_char", "end_char", "target", "word")
+LABELS = pa.schema([*map(OCCURRENCES.field, _KEPT), *LABEL_COLUMNS])
+_WITH_CARRIED = LABELS.append(OCCURRENCES.field("carried"))
+
+
+def label(
+    occurrences: DataFrame, models: Mapping[str, TargetModel], *, marked: bool = False
+) -> DataFrame:
+    """`LABELS` and `carried`. A document's occurrences of a target must be next to each other."""
+    shared = occurrences.sparkSession.sparkContext.broadcast(models)
+
+    def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for table in whole_documents(batches, ROWS_PER_BLOCK):
+            labelled = label_occurrences(table, shared.value, marked=marked)
+            yield from labelled.select(_WITH_CARRIED.names).to_batches()
+
+    return occurrences.mapInArrow(run, spark_schema(_WITH_CARRIED))
+
+
+def label_marked(occurrences: pa.Table, models: Mapping[str, TargetModel]) -> pa.Table:
+    """Label a table that the driver holds, such as examples, on the executors."""
+    frame = by_document(spark_session().createDataFrame(occurrences), len(occurrences))
+    with progress(f"Labelling {len(occurrences):,} occurrences"):
+        return label(frame, models, marked=True).drop("carried").toArrow()

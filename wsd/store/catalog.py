@@ -1,0 +1,112 @@
+"""Which model versions a store has and which are active, changed in memory and then committed."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version as library_version
+
+import pyarrow as pa
+
+from wsd.errors import InputError
+from wsd.model import TargetModel
+from wsd.store.models import MODELS, Version, definition_of, digest_of, load_models, read_versions
+from wsd.store.tables import Store
+from wsd.text.analysis import Analysis
+
+_LIBRARIES = ("spark-wsd", "spacy", "spacy-lookups-data", "wordllama", "pyspark", "delta-spark")
+
+
+class Catalog:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.versions = read_versions(store)
+        self._stored = list(self.versions)
+        # The targets that one run trains share a version number.
+        self.next_version = 1 + max((one.model_version for one in self.versions), default=0)
+        self.added: dict[str, TargetModel] = {}
+
+    @property
+    def changed(self) -> bool:
+        return self.versions != self._stored
+
+    @property
+    def active(self) -> dict[str, Version]:
+        return {one.target: one for one in self.versions if one.active}
+
+    @property
+    def newly_active(self) -> set[str]:
+        before = {(one.target, one.model_version) for one in self._stored if one.active}
+        now = {(one.target, one.model_version) for one in self.active.values()}
+        return {target for target, _ in now - before}
+
+    def add(self, model: TargetModel) -> Version:
+        """A new, inactive version; or the old one that is the same model."""
+        name, digest = model.target.name, digest_of(model)
+        for old in self.versions:
+            if (old.target, old.digest) == (name, digest):
+                return old
+        rules = sum(len(one.rules) for one in model.lists.values())
+        made = datetime.now(UTC), model.method, rules, digest, definition_of(model)
+        new = Version(name, self.next_version, False, None, *made, _libraries(model.analysis))
+        self.versions.append(new)
+        self.added[name] = replace(model, version=self.next_version)
+        return new
+
+    def promote(self, chosen: Iterable[Version]) -> None:
+        numbers = {one.target: one.model_version for one in chosen if not one.active}
+        promotion = 1 + max((one.promotion or 0 for one in self.versions), default=0)
+        for index, one in enumerate(self.versions):
+            if one.model_version == numbers.get(one.target):
+                self.versions[index] = replace(one, active=True, promotion=promotion)
+            elif one.target in numbers:
+                self.versions[index] = replace(one, active=False)
+
+    def roll_back(self, targets: Iterable[str] = ()) -> None:
+        """Undo these targets' last promotion; by default, the store's last promotion."""
+        active = self.active
+        last = max((one.promotion or 0 for one in active.values()), default=0)
+        names = list(targets) or [name for name, one in active.items() if one.promotion == last]
+        earlier = {}
+        for one in sorted(self.versions, key=lambda one: one.promotion or 0):
+            if one.target in names and one.promotion and not one.active:
+                earlier[one.target] = one
+        stuck = [name for name in names if name not in earlier]
+        if stuck and (targets or not earlier):
+            raise InputError(f"No earlier model was ever active for {', '.join(stuck)}.")
+        for index, one in enumerate(self.versions):
+            if one is earlier.get(one.target):
+                self.versions[index] = replace(one, active=True)
+            elif one.target in earlier and one.active:
+                self.versions[index] = replace(one, active=False, promotion=None)
+
+    def numbered(self, number: int, targets: Iterable[str] = ()) -> list[Version]:
+        """The models with this version number, of these targets or of all."""
+        names = set(targets)
+        found = [
+            one
+            for one in self.versions
+            if one.model_version == number and (one.target in names or not names)
+        ]
+        missing = sorted(names - {one.target for one in found})
+        if missing or not found:
+            of = f" of {', '.join(missing)}" if missing else ""
+            raise InputError(f"{self._store} has no version {number}{of}. See `wsd models`.")
+        return found
+
+    def load(self, versions: Iterable[Version]) -> dict[str, TargetModel]:
+        versions = list(versions)
+        new = [one for one in versions if one.model_version == self.next_version]
+        stored = load_models(self._store, [one for one in versions if one not in new])
+        return stored | {one.target: self.added[one.target] for one in new}
+
+    def table(self) -> pa.Table:
+        return pa.Table.from_pylist([asdict(one) for one in self.versions], MODELS)
+
+
+@cache
+def _libraries(analysis: Analysis) -> str:
+    return json.dumps(
+        {name: library_version(name) for name in _LIBRARIES} | {"analysis": analysis.key}
+    )

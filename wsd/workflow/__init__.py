@@ -1,0 +1,1 @@
+"""Whole runs: what to read, learn, relabel and commit, and in which order."""

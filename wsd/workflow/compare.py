@@ -1,0 +1,82 @@
+"""The difference between two versions of a model: in rules, and in labels."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+import pyarrow as pa
+from pyspark.sql import functions as F
+
+from wsd import sql
+from wsd.labelling import label_occurrences
+from wsd.model import TargetModel
+from wsd.spark.frames import ROWS_PER_BLOCK, by_document, spark_schema
+from wsd.spark.progress import progress
+from wsd.store.ledger import read_ledger
+from wsd.store.models import rule_table
+from wsd.store.tables import Store
+from wsd.text.occurrences import whole_documents
+
+_KEY = ["source", "position", "doc_id", "start_char", "end_char", "target"]
+_FLIPS = pa.schema(dict.fromkeys(["target", "old", "new", "before", "word", "after"], pa.string()))
+_SHOWN_CHARS = 50
+
+Models = Mapping[str, TargetModel]
+
+
+class RuleChange(NamedTuple):
+    rule: str
+    old: tuple[str, float] | None  # its sense and log-likelihood
+    new: tuple[str, float] | None
+
+
+class Flip(NamedTuple):
+    target: str
+    old: str | None
+    new: str | None
+    labels: int
+    example: str
+
+
+def rule_changes(old: TargetModel, new: TargetModel) -> list[RuleChange]:
+    """The rules that came, went or changed sense, strongest first."""
+    before, after = _rules(old), _rules(new)
+    changes = [
+        RuleChange(rule, before.get(rule), after.get(rule)) for rule in sorted({*before, *after})
+    ]
+    changed = [one for one in changes if not (one.old and one.new and one.old[0] == one.new[0])]
+    return sorted(changed, key=lambda one: -sum(side[1] for side in (one.old, one.new) if side))
+
+
+def _rules(model: TargetModel) -> dict[str, tuple[str, float]]:
+    rows = rule_table([model]).select(["rule", "sense", "log_likelihood"]).to_pylist()
+    return {row["rule"]: (row["sense"], row["log_likelihood"]) for row in reversed(rows)}
+
+
+def label_flips(store: Store, old: Models, new: Models) -> list[Flip]:
+    """How many stored occurrences would go from each sense to each other, with an example."""
+    rows = sum(shard.occurrences for shard in read_ledger(store).values())
+    if not rows:
+        return []
+    occurrences = store.frame("occurrences").where(sql.is_in("target", old))
+    shared = occurrences.sparkSession.sparkContext.broadcast((old, new))
+
+    def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for table in whole_documents(batches, ROWS_PER_BLOCK):
+            keys = [*_KEY, "before", "word", "after"]
+            first, second = (
+                label_occurrences(table, models)
+                .select([*keys, "sense"])
+                .rename_columns([*keys, name])
+                for models, name in zip(shared.value, ("old", "new"), strict=True)
+            )
+            both = first.join(second, keys, join_type="full outer")
+            yield from both.select(_FLIPS.names).to_batches()
+
+    flips = by_document(occurrences, rows).mapInArrow(run, spark_schema(_FLIPS))
+    example = f"concat(right(before, {_SHOWN_CHARS}), '[', word, ']', left(after, {_SHOWN_CHARS}))"
+    flips = flips.where("NOT old <=> new").selectExpr("target", "old", "new", f"{example} AS text")
+    counted = flips.groupBy("target", "old", "new").agg(F.count("*"), F.min("text"))
+    with progress("Labelling with both versions"):
+        return sorted(
+            (Flip(*row) for row in counted.collect()), key=lambda flip: (flip.target, -flip.labels)
+        )

@@ -1,0 +1,240 @@
+"""One run that changes a store: read shards, take new models, relabel, and commit it all safely."""
+
+import logging
+import re
+import time
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from wsd import sql
+from wsd.config import Target
+from wsd.errors import InputError
+from wsd.model import TargetModel
+from wsd.shards import SKIPPED, Shard
+from wsd.spark.extract import MAX_REJECTS
+from wsd.spark.frames import by_document, cached, frame_of, union, without_needless_windows
+from wsd.spark.hadoop import has_class
+from wsd.spark.jars import delta_package
+from wsd.spark.label import LABELS, label
+from wsd.spark.progress import progress
+from wsd.store.catalog import Catalog
+from wsd.store.ledger import SHARDS, ledger_rows, read_ledger
+from wsd.store.models import rule_table
+from wsd.store.runs import RunRecord, TargetSummary, flag_shifts, read_runs
+from wsd.store.safety import Unfinished, committing, locked
+from wsd.store.tables import Store
+from wsd.text.analysis import Analysis
+from wsd.text.forms import forms_of
+from wsd.workflow.intake import Intake
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def open_run(store: Store, command: str) -> Iterator["Run"]:
+    with locked(store):
+        run = Run(store, command)
+        try:
+            yield run
+        finally:
+            run.close()
+
+
+class Run:
+    """Call `read`, then `adopt` if there are new models, then `commit`. Only that writes."""
+
+    def __init__(self, store: Store, command: str) -> None:
+        self.store = store
+        self.catalog = Catalog(store)
+        self.unfinished = Unfinished.read(store)
+        self.ledger = read_ledger(store) | self.unfinished.shards
+        self.record = RunRecord(uuid.uuid4().hex[:12], command, datetime.now(UTC))
+        self._intake: Intake | None = None
+        self._labels: DataFrame | None = None
+        if self.unfinished.notes:
+            logger.info("An earlier run was interrupted; this one finishes its work")
+
+    def close(self) -> None:
+        for frame in filter(
+            None, [self._labels, *reversed(self._intake.caches if self._intake else [])]
+        ):
+            frame.unpersist()
+
+    @contextmanager
+    def timed(self, step: str) -> Iterator[None]:
+        start = time.monotonic()
+        yield
+        self.record.timings[step] = round(time.monotonic() - start, 2)
+
+    def warn(self, warning: str) -> None:
+        self.record.warnings.append(warning)
+
+    def read(
+        self,
+        listed: Sequence[Shard] = (),
+        to_learn: Sequence[tuple[Target, Analysis]] = (),
+        max_rejects: float = MAX_REJECTS,
+    ) -> Intake:
+        """Read what is new, for the active models and for the targets about to be learned."""
+        outlines = [version.outline for version in self.catalog.active.values()]
+        forms: dict = defaultdict(frozenset)
+        analyses = {}
+        # The old forms are searched for too, since the new model may not be promoted.
+        for target, analysis in [*((one.target, one.analysis) for one in outlines), *to_learn]:
+            forms[target.name] |= forms_of(target)
+            analyses[target.name] = analysis
+        _check_carried_names(listed)
+        require_delta()
+        with self.timed("read"):
+            self._intake = Intake(
+                self.store, self.ledger, listed, dict(forms), analyses, max_rejects
+            )
+        return self._intake
+
+    def adopt(self, models: Mapping[str, TargetModel], *, held_back: Sequence[str] = ()) -> None:
+        """Store the models as new versions, and promote those that are not `held_back`."""
+        if not any(model.learned for model in models.values()):
+            notes = [note for model in models.values() for note in model.notes]
+            raise InputError("\n".join(["No target could be learned; nothing was stored.", *notes]))
+        active, promoted = self.catalog.active, []
+        for name, model in models.items():
+            if not model.learned and name in active and active[name].rules:
+                self.warn(f"{name}: keeps its model of version {active[name].model_version}.")
+                continue
+            version = self.catalog.add(model)
+            if name not in held_back:
+                promoted.append(version)
+        self.catalog.promote(promoted)
+
+    def commit(self) -> RunRecord:
+        intake = self._intake or self.read()
+        self.record.warnings += intake.warnings
+        active = self.catalog.active
+        targets = (
+            self.catalog.newly_active | intake.plan.reanalyse | self.unfinished.targets
+        ) & set(active)
+        redone = sql.any_of(
+            sql.is_in("target", targets), sql.is_in("source", self.unfinished.shards)
+        )
+        with self.timed("label"):
+            self._label(intake, redone)
+        outdated = sql.any_of(redone, sql.is_in("source", intake.replaced))
+        outdated = sql.EVERYTHING if targets == set(active) else outdated
+        self._note_counts(intake)
+
+        def write_models_then_labels() -> None:
+            self._write_models()
+            self._write_labels(intake, outdated)
+
+        def write_bookkeeping() -> None:
+            intake.write_rejects()
+            if intake.ledger != self.ledger or self.unfinished.shards:
+                self.write_ledger(intake.ledger)
+
+        shards = [*self.unfinished.shards.values(), *intake.plan.read]
+        with committing(self.store, shards, targets, self.unfinished.notes):
+            with self.timed("write"), progress("Writing the tables"):
+                _together(intake.write_occurrences, write_models_then_labels, write_bookkeeping)
+            self.write_record()
+        return self.record
+
+    def _label(self, intake: Intake, redone: str) -> None:
+        stored = intake.stored(redone)
+        if not (intake.fresh or stored):
+            return
+        names = self.catalog.active
+        models = self.catalog.load(names.values())
+        if not any(model.needs_windows for model in models.values()):
+            analyses = [model.analysis for model in models.values()]
+            stored = [without_needless_windows(frame, analyses) for frame in stored]
+        frames = intake.fresh + [by_document(frame, intake.stored_rows) for frame in stored]
+        known = sql.is_in("target", names)
+        self._labels = cached(label(union(frame.where(known) for frame in frames), models))
+        with progress("Labelling"):
+            rows = self._labels.groupBy("target", "sense").count().collect()
+        counts: dict[str, dict[str | None, int]] = defaultdict(dict)
+        for target, sense, count in rows:
+            counts[target][sense] = count
+        self.record.targets = [
+            TargetSummary.of(name, names[name].model_version, counts[name])
+            for name in sorted(counts)
+        ]
+        flag_shifts(self.record.targets, read_runs(self.store))
+
+    def _note_counts(self, intake: Intake) -> None:
+        record = self.record
+        record.shards_read, record.shards_unchanged = len(intake.readable), intake.plan.unchanged
+        record.labels = sum(summary.labels for summary in record.targets)
+        record.rejects = sum(shard.format == SKIPPED for shard in intake.plan.read)
+        if intake.extraction:
+            record.documents = intake.extraction.documents
+            record.rejects += intake.extraction.rejected
+
+    def _write_models(self) -> None:
+        # Rules that no row of `models` names are invisible, so they go first. An interrupted
+        # run may have left some under the number that is now given out again.
+        orphans = (
+            f"model_version >= {self.catalog.next_version}"
+            if self.unfinished.notes
+            else sql.NOTHING
+        )
+        if self.catalog.added or self.unfinished.notes:
+            self.store.write(
+                "rules", frame_of(rule_table(self.catalog.added.values())), replace=orphans
+            )
+        if self.catalog.changed:
+            self.store.write("models", frame_of(self.catalog.table()), replace=sql.EVERYTHING)
+
+    def _write_labels(self, intake: Intake, outdated: str) -> None:
+        if self._labels:
+            carried = sorted(
+                {name for shard in intake.ledger.values() for name in shard.options.carry}
+            )
+            columns = {label_column(name): F.col("carried")[name] for name in carried}
+            labels = self._labels.withColumns(columns).drop("carried")
+        elif intake.replaced or not self.store.exists("labels"):
+            labels = frame_of(LABELS.empty_table())
+        else:
+            return
+        self.store.write("labels", labels, replace=outdated)
+
+    def write_ledger(self, ledger: Mapping[str, Shard]) -> None:
+        rows = pa.Table.from_pylist(ledger_rows(ledger.values()), SHARDS)
+        self.store.write("shards", frame_of(rows), replace=sql.EVERYTHING)
+
+    def write_record(self) -> None:
+        self.record.seconds = round((datetime.now(UTC) - self.record.started_at).total_seconds(), 2)
+        self.store.write("runs", frame_of(self.record.table()))
+
+
+def require_delta() -> None:
+    if not has_class("org.apache.spark.sql.delta.DeltaLog"):
+        raise InputError(f"Spark has no Delta. Give spark-submit `--packages {delta_package()}`.")
+
+
+def label_column(carried: str) -> str:
+    """Delta allows other characters in a name only with a feature that few readers have."""
+    return re.sub(r"\W+", "_", carried.strip().lower())
+
+
+def _check_carried_names(listed: Sequence[Shard]) -> None:
+    for carry in {shard.options.carry for shard in listed}:
+        names = [*LABELS.names, "carried", *map(label_column, carry)]
+        for name in carry:
+            if names.count(label_column(name)) > 1:
+                raise InputError(f'--carry {name}: the labels already have a column "{name}".')
+
+
+def _together(*steps: Callable[[], None]) -> None:
+    """Most of a small commit is spent on the driver, on one core."""
+    with ThreadPoolExecutor() as pool:
+        for future in [pool.submit(step) for step in steps]:
+            future.result()
