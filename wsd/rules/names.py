@@ -34,3 +34,9 @@ def nearby_words(names: pa.Array) -> pa.Array:
     prefix, suffix = NEARBY.split("{}")
     matches = pc.and_(pc.starts_with(names, prefix), pc.ends_with(names, suffix))
     return pc.if_else(matches, pc.utf8_slice_codeunits(names, len(prefix), -len(suffix)), None)
+
+
+def types_and_subjects(names: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """Each name as a template, and what fills it: `"{}" nearby` and `heron`. Null if nothing."""
+    subjects = pc.struct_field(pc.extract_regex(names, r'(?s)"(?P<subject>.*)"'), "subject")
+    return pc.replace_substring_regex(names, r'(?s)".*"', '"{}"'), subjects

@@ -9,9 +9,12 @@ from wsd.text.analysis import Analysis, analyse
 from wsd.text.context_features import context_features
 from wsd.text.eker_features import eker_features
 from wsd.text.parser import Parse
+from wsd.text.rich_features import rich_features, windows, with_even_topic
 from wsd.text.syntax_features import syntax_features
+from wsd.text.word_classes import listed_classes
 
-CONTEXT, EKER = "context", "eker"
+CONTEXT, EKER, RICH = "context", "eker", "rich"
+_HIDDEN = "_"
 
 
 @dataclass(frozen=True)
@@ -19,17 +22,50 @@ class FeatureSet:
     kind: str = CONTEXT
     # Seeds and pinned rules that no ordinary feature would see: phrases, stop words, numbers.
     phrases: tuple[str, ...] = ()
+    idioms: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()  # the user's word classes, as `word<tab>class`
+    hide_form: bool = False  # no feature may tell how the target is spelled
 
 
 def extract_features(occurrences: pa.Table, analysis: Analysis, wanted: FeatureSet) -> Features:
+    if wanted.hide_form:
+        occurrences, analysis = _hide_form(occurrences, analysis, wanted.kind)
     occurrences = analyse(occurrences, analysis)
+    parsed = parses(occurrences) if analysis.tagger else []
     if wanted.kind == EKER:
-        return Features.from_rows(eker_features(one, wanted.phrases) for one in parses(occurrences))
-    parts = [context_features(occurrences, analysis.language, wanted.phrases)]
-    if analysis.tagger:
-        parts.append(Features.from_rows(map(syntax_features, parses(occurrences))))
+        return Features.from_rows(eker_features(one, wanted.phrases) for one in parsed)
+    context = context_features(occurrences, analysis.language, wanted.phrases)
+    parts = [with_even_topic(context) if wanted.kind == RICH else context]
+    if parsed:
+        parts.append(Features.from_rows(map(syntax_features, parsed)))
+    if wanted.kind == RICH:
+        parts.append(_rich(occurrences, analysis.language, parsed, wanted))
     return Features.joined(parts)
 
 
 def parses(occurrences: pa.Table) -> list[Parse]:
     return [Parse.from_json(text) for text in occurrences["parse"].to_pylist()]
+
+
+def _rich(
+    occurrences: pa.Table, language: str, parsed: list[Parse], wanted: FeatureSet
+) -> Features:
+    nothing = [None] * len(occurrences)
+    has_hints = "pos" in occurrences.column_names and not wanted.hide_form
+    hints = occurrences["pos"].to_pylist() if has_hints else nothing
+    classes = listed_classes(wanted.classes)
+    rows = zip(windows(occurrences, language), parsed or nothing, hints, strict=True)
+    return Features.from_rows(rich_features(*row, classes, wanted.idioms) for row in rows)
+
+
+def _hide_form(occurrences: pa.Table, analysis: Analysis, kind: str) -> tuple[pa.Table, Analysis]:
+    """A parse gives the word away. The thesis's features need one, so it is made again."""
+
+    def fill(table: pa.Table, name: str, value: str | None) -> pa.Table:
+        column = pa.repeat(pa.scalar(value, pa.string()), len(table))
+        return table.set_column(table.schema.get_field_index(name), name, column)
+
+    occurrences = fill(occurrences, "word", _HIDDEN)
+    if kind == EKER:
+        return fill(occurrences, "analysis", None), analysis
+    return occurrences, Analysis(analysis.language)

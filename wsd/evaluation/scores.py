@@ -1,0 +1,132 @@
+"""Compare labels with the right senses."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wsd.inventory import lineage
+
+_Z_95 = 1.96
+_CALIBRATION_BINS = 10
+NO_ANSWER = "(none)"
+
+
+class Answer(NamedTuple):
+    target: str
+    right: Sequence[str]  # any one of these
+    sense: str | None  # None where the model abstains
+    confidence: float | None = None
+    baseline: str | None = None  # the most frequent sense in training
+
+    @property
+    def is_right(self) -> bool:
+        return self.sense in self.right
+
+    @property
+    def expected(self) -> str:
+        """The one right sense to count this answer under."""
+        return self.sense if self.sense and self.is_right else self.right[0]
+
+
+def score(answers: Sequence[Answer], parents: Mapping[str, str] | None = None) -> dict[str, Any]:
+    """Overall scores, with each target's under `targets`. `parents` is a sense hierarchy."""
+    by_target = defaultdict(list)
+    for answer in answers:
+        by_target[answer.target].append(answer)
+    hierarchy = Hierarchy(parents) if parents else None
+    targets = {
+        name: _scores(own, hierarchy) | {"macro_f1": macro_f1(own), "confusion": confusion(own)}
+        for name, own in sorted(by_target.items())
+    }
+    return _scores(answers, hierarchy) | {
+        "macro_f1": fmean(own["macro_f1"] for own in targets.values()),
+        "mean_recall": fmean(own["recall"] for own in targets.values()),
+        "targets": targets,
+    }
+
+
+def _scores(answers: Sequence[Answer], hierarchy: "Hierarchy | None") -> dict[str, Any]:
+    answered = [answer for answer in answers if answer.sense is not None]
+    right = sum(answer.is_right for answer in answered)
+
+    def rates(credit: float) -> dict[str, float]:
+        return {"precision": credit / max(len(answered), 1), "recall": credit / len(answers)}
+
+    scores = {
+        "examples": len(answers),
+        **rates(right),
+        "coverage": len(answered) / len(answers),
+        "precision_interval": wilson_interval(right, len(answered)),
+        "recall_interval": wilson_interval(right, len(answers)),
+        "most_frequent_sense": fmean(answer.baseline in answer.right for answer in answers),
+        "calibration_error": calibration_error(answered),
+    }
+    if hierarchy:
+        scores["grains"] = {
+            "fine": rates(right),
+            "mixed": rates(sum(map(hierarchy.mixed_credit, answered))),
+            "coarse": rates(sum(map(hierarchy.coarse_credit, answered))),
+        }
+    return scores
+
+
+def wilson_interval(right: int, total: int) -> tuple[float, float]:
+    """The 95% interval of a rate."""
+    if not total:
+        return 0.0, 1.0
+    centre = (right + _Z_95**2 / 2) / (total + _Z_95**2)
+    half = _Z_95 * (right * (total - right) / total + _Z_95**2 / 4) ** 0.5 / (total + _Z_95**2)
+    return max(centre - half, 0.0), min(centre + half, 1.0)
+
+
+def macro_f1(answers: Sequence[Answer]) -> float:
+    """The mean F1 of one target's senses that occur among the right ones."""
+    expected = Counter(answer.expected for answer in answers)
+    given = Counter(answer.sense for answer in answers)
+    right = Counter(answer.sense for answer in answers if answer.is_right)
+    return fmean(2 * right[sense] / (count + given[sense]) for sense, count in expected.items())
+
+
+def confusion(answers: Iterable[Answer]) -> dict[str, dict[str, int]]:
+    """For each right sense, how often each answer was given."""
+    table: dict[str, Counter[str]] = defaultdict(Counter)
+    for answer in answers:
+        table[answer.expected][answer.sense or NO_ANSWER] += 1
+    return {sense: dict(sorted(row.items())) for sense, row in sorted(table.items())}
+
+
+def calibration_error(answers: Sequence[Answer]) -> float | None:
+    """The expected gap between confidence and accuracy, over ten bins of equal width."""
+    pairs = [(one.confidence, one.is_right) for one in answers if one.confidence is not None]
+    if not pairs:
+        return None
+    confidence, right = np.array(pairs).T
+    bins = np.minimum((confidence * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
+    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(pairs))
+
+
+class Hierarchy:
+    """SENSEVAL's grains, after Melamed and Resnik."""
+
+    def __init__(self, parents: Mapping[str, str]) -> None:
+        self._parents = parents
+        self._children = Counter(parents.values())
+
+    def coarse_credit(self, answer: Answer) -> float:
+        majors = [lineage(sense, self._parents)[-1] for sense in answer.right]
+        return lineage(answer.sense or "", self._parents)[-1] in majors
+
+    def mixed_credit(self, answer: Answer) -> float:
+        """A subsense of a right sense is right. A sense above it is a guess among its children."""
+        if set(lineage(answer.sense or "", self._parents)) & set(answer.right):
+            return 1.0
+        credit = 0.0
+        for sense in answer.right:
+            chance = 1.0
+            for above in lineage(sense, self._parents)[1:]:
+                chance /= self._children[above]
+                credit += chance * (above == answer.sense)
+        return min(credit, 1.0)
