@@ -15,7 +15,7 @@ _AROUND = '{}s "{}" to the left and "{}" to the right'
 
 # The thesis lists Penn tags. Other schemes get the nearest universal parts of speech.
 _CONTENT_TAGS = frozenset(
-    "NN NNS NNP NNPS FW VB VBD VBN VBZ VBG VBP JJ CD JJR JJS RB RBR RBS".split()  # noqa: SIM905
+    "NN NNS NNP NNPS FW VB VBD VBN VBZ VBG VBP JJ CD JJR JJS RB RBR RBS".split()
 )
 _CONTENT_POS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "NUM", "ADV"})
 _OTHER_PENN_TAGS = frozenset({"WRB", "MD", "AFX"})

@@ -1,0 +1,75 @@
+"""What a competent Spark user would write to analyse each target's sentences, and a bare scan.
+
+Run alone, it is the baseline's whole process: python -m benchmarks.baseline CORPUS FORM...
+"""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+import pyarrow as pa
+import spacy
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
+
+
+def documents(spark: SparkSession, corpus: str) -> DataFrame:
+    return spark.read.schema("id string, text string").json(corpus)
+
+
+def bare_scan(spark: SparkSession, corpus: str) -> int:
+    return documents(spark, corpus).select(F.sum(F.length("text"))).collect()[0][0]
+
+
+@cache
+def _pipeline() -> spacy.Language:
+    return spacy.load("en_core_web_sm", exclude=["ner"])
+
+
+def extract(spark: SparkSession, corpus: str, forms: Sequence[str]) -> int:
+    """The number of occurrences, each with the lemmas and tags of its sentence."""
+    pattern = rf"(?i)\b({'|'.join(map(re.escape, forms))})\b"
+
+    def analyse(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        from benchmarks.baseline import _pipeline  # the worker's own copy, loaded once
+
+        wanted, has_target = set(forms), re.compile(pattern).search
+        for batch in batches:
+            sentences = [
+                (sentence, doc_id)
+                for doc_id, text in zip(*batch.to_pydict().values(), strict=True)
+                for sentence in _SENTENCE_END.split(text)
+                if has_target(sentence)
+            ]
+            rows = [
+                (doc_id, token.lower_, [f"{other.lemma_}/{other.tag_}" for other in doc])
+                for doc, doc_id in _pipeline().pipe(sentences, as_tuples=True, batch_size=256)
+                for token in doc
+                if token.lower_ in wanted
+            ]
+            if rows:
+                yield pa.record_batch(
+                    list(map(list, zip(*rows, strict=True))), ["id", "form", "features"]
+                )
+
+    matching = documents(spark, corpus).where(F.col("text").rlike(pattern))
+    return matching.mapInArrow(analyse, "id string, form string, features array<string>").count()
+
+
+def plain_session() -> SparkSession:
+    os.environ["PYSPARK_PYTHON"] = sys.executable
+    builder = SparkSession.builder.master("local[*]").config("spark.driver.memory", "2g")
+    return (
+        builder.config("spark.driver.bindAddress", "127.0.0.1")
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.ui.enabled", "false")
+        .getOrCreate()
+    )
+
+
+if __name__ == "__main__":
+    print(extract(plain_session(), sys.argv[1], sys.argv[2:]))

@@ -1,0 +1,69 @@
+"""Generated corpora whose senses are known, and reading a store as another program would."""
+
+import json
+import random
+
+from deltalake import DeltaTable, QueryBuilder
+
+TOPICS = {
+    "bird": "heron wetland nest feather flock marsh wing egg migrate reed beak plumage".split(),
+    "machine": "lift tower steel cargo hoist cable boom operator concrete dock girder winch".split(),
+    "origami": "paper fold crease square craft sheet pattern diagram scissors glue ornament".split(),
+}
+FILLER = "the a of and then near with morning people town report week small old today".split()
+CONFIG = """
+targets:
+  crane:
+    senses:
+      bird: {seeds: [heron]}
+      machine: {seeds: [lift]}
+"""
+
+
+def sentence(rng, sense, word="crane", length=10):
+    words = [rng.choice(TOPICS[sense] if rng.random() < 0.5 else FILLER) for _ in range(length)]
+    words.insert(rng.randrange(length), word)
+    return " ".join(words).capitalize() + "."
+
+
+def documents(count, seed=0, senses=("bird", "machine"), words=("crane", "cranes")):
+    """Each has a `sense` column, which the product never reads."""
+    rng = random.Random(seed)
+    rows = []
+    for number in range(count):
+        sense = rng.choice(senses)
+        text = " ".join(sentence(rng, sense, rng.choice(words)) for _ in range(rng.randint(1, 3)))
+        rows.append({"id": f"{seed}-{number}", "text": text, "sense": sense})
+    return rows
+
+
+def write_jsonl(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    path.write_text("".join(lines), encoding="utf-8")
+    return path
+
+
+def read_table(store, name, *columns):
+    """Rows as dictionaries; or, given columns, as sorted tuples."""
+    import pyarrow as pa
+
+    query = QueryBuilder().register("t", DeltaTable(store / name)).execute("SELECT * FROM t")
+    rows = pa.table(query.read_all()).to_pylist()
+    return sorted((tuple(row[c] for c in columns) for row in rows), key=repr) if columns else rows
+
+
+def table_version(store, name):
+    return DeltaTable(store / name).version()
+
+
+def labels_of(store):
+    """All of `labels` but the shard's path."""
+    columns = "doc_id", "start_char", "end_char", "target", "sense", "confidence", "rule"
+    return read_table(store, "labels", *columns, "model_version")
+
+
+def rules_of(store):
+    return read_table(
+        store, "rules", "target", "model_version", "rank", "rule", "weights", "counts"
+    )
