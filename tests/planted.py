@@ -7,8 +7,8 @@ from deltalake import DeltaTable, QueryBuilder
 
 TOPICS = {
     "bird": "heron wetland nest feather flock marsh wing egg migrate reed beak plumage".split(),
-    "machine": "lift tower steel cargo hoist cable boom operator concrete dock girder winch".split(),
-    "origami": "paper fold crease square craft sheet pattern diagram scissors glue ornament".split(),
+    "machine": "lift tower steel cargo hoist cable boom operator dock girder winch".split(),
+    "origami": "paper fold crease square craft sheet pattern diagram scissors ornament".split(),
 }
 FILLER = "the a of and then near with morning people town report week small old today".split()
 CONFIG = """

@@ -13,6 +13,7 @@ COMMANDS = (
     "bootstrap",
     "label",
     "predict",
+    "pseudoword",
     "models",
     "diff",
     "promote",

@@ -9,7 +9,7 @@ import yaml
 from wsd.config import DEPTHS, Config, Sense, Target
 from wsd.errors import InputError
 from wsd.readers.decoding import decode_file
-from wsd.text.lexicon import fold, languages
+from wsd.text.lexicon import fold, languages, normalize
 
 _SHARED_KEYS = ("case_sensitive", "one_sense_per_document", "min_confidence")
 _TOP_KEYS = ("language", "analysis", "pipeline", "targets", *_SHARED_KEYS)
@@ -94,9 +94,10 @@ class _Checker:
             self._wrong(f"{key}.senses", f"give at least two senses; found {len(senses)}.")
         if 0 < sum(bool(sense.forms) for sense in senses) < len(senses):
             self._wrong(f"{key}.senses", "give `forms` for every sense, or for none.")
-        self._check_distinct(senses, key)
+        settings = shared | self._settings(fields, key)
+        self._check_distinct(senses, key, settings.get("case_sensitive", False))
         forms, ban = self._texts(fields, key, "forms"), self._texts(fields, key, "ban")
-        return Target(name, senses, forms, ban=ban, **shared | self._settings(fields, key))
+        return Target(name, senses, forms, ban=ban, **settings)
 
     def _sense(self, name: str, key: str, value: Any) -> Sense:
         found = len(self.mistakes)
@@ -107,10 +108,11 @@ class _Checker:
             self._wrong(key, "give `seeds: [word, word]`, a `definition`, or `forms`.")
         return sense
 
-    def _check_distinct(self, senses: tuple[Sense, ...], key: str) -> None:
+    def _check_distinct(self, senses: tuple[Sense, ...], key: str, case_sensitive: bool) -> None:
         owners: dict[str, str] = {}
         for sense in senses:
-            for word in (*map(fold, sense.seeds + sense.pin), *sense.forms):
+            forms = map(normalize if case_sensitive else fold, sense.forms)
+            for word in (*map(fold, sense.seeds + sense.pin), *forms):
                 if owners.setdefault(word, sense.name) != sense.name:
                     problem = f'"{word}" is also given for "{owners[word]}". Keep it in one sense.'
                     self._wrong(f"{key}.senses.{sense.name}", problem)

@@ -40,6 +40,10 @@ class Extraction(NamedTuple):
     found: Counter[str]  # occurrences per source
     caches: list[DataFrame]
 
+    def close(self) -> None:
+        for frame in reversed(self.caches):
+            frame.unpersist()
+
 
 def find_rows(source: str, document: Document, finder: Finder, carry: Sequence[str]) -> list[Row]:
     hits = finder.find(document.text)

@@ -63,9 +63,14 @@ class Intake:
 
         self._kept: DataFrame | None = None
         self._renewed: DataFrame | None = None
-        self.caches = list(self.extraction.caches) if self.extraction else []
         if set(ledger) - self.replaced and store.exists("occurrences"):
             self._keep_stored({name: analyses[name] for name in plan.reanalyse})
+
+    def close(self) -> None:
+        if self._renewed:
+            self._renewed.unpersist()
+        if self.extraction:
+            self.extraction.close()
 
     def _log_rereading(self, listed: Sequence[Shard]) -> None:
         sources = {shard.source for shard in listed}
@@ -81,7 +86,6 @@ class Intake:
             logger.info("Analysing the stored windows of %s again", list_some(sorted(stale)))
             self._renewed = cached(analysed(self._kept.where(outdated), stale))
             self._kept = self._kept.where(f"NOT ({outdated})").unionByName(self._renewed)
-            self.caches.append(self._renewed)
 
     @property
     def rows(self) -> int:

@@ -63,10 +63,10 @@ class Run:
             logger.info("An earlier run was interrupted; this one finishes its work")
 
     def close(self) -> None:
-        for frame in filter(
-            None, [self._labels, *reversed(self._intake.caches if self._intake else [])]
-        ):
-            frame.unpersist()
+        if self._labels:
+            self._labels.unpersist()
+        if self._intake:
+            self._intake.close()
 
     @contextmanager
     def timed(self, step: str) -> Iterator[None]:
