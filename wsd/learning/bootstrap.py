@@ -10,6 +10,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from wsd.config import Target
+from wsd.learning.corrections import Corrections, mark_matrix, marks, without_marks
 from wsd.learning.diagnosis import SeedCheck, review_outcome
 from wsd.learning.evidence import Evidence, Request
 from wsd.learning.seeds import SeedReader
@@ -42,13 +43,17 @@ class Learner(Protocol):
 
 
 def bootstrap(
-    evidence: Evidence, targets: Sequence[Target], analysis: Analysis, preset: str | None = None
+    evidence: Evidence,
+    targets: Sequence[Target],
+    analysis: Analysis,
+    preset: str | None = None,
+    corrections: Mapping[str, Corrections] | None = None,
 ) -> dict[str, TargetModel]:
     """A model per target. One that cannot be learned has no lists, and its notes say why."""
-    runs = start_runs(evidence, targets, analysis, preset)
+    runs = start_runs(evidence, targets, analysis, preset, corrections)
     learners = {name: run.learner() for name, run in runs.items() if run.check.can_learn}
     while growing := {name: one for name, one in learners.items() if not one.converged}:
-        counts = evidence.count({name: one.relabelling() for name, one in growing.items()})
+        counts = evidence.count({name: runs[name].step(one) for name, one in growing.items()})
         for name, learner in growing.items():
             learner.rank_rules(counts[name])
             runs[name].record(counts[name])
@@ -57,7 +62,11 @@ def bootstrap(
 
 
 def start_runs(
-    evidence: Evidence, targets: Sequence[Target], analysis: Analysis, preset: str | None
+    evidence: Evidence,
+    targets: Sequence[Target],
+    analysis: Analysis,
+    preset: str | None,
+    corrections: Mapping[str, Corrections] | None = None,
 ) -> dict[str, "TargetRun"]:
     """Read the seeds, choose each target's vocabulary, and check that the seeds occur in it."""
     kind = EKER if preset else CONTEXT
@@ -65,9 +74,11 @@ def start_runs(
     requests = {}
     for target in targets:
         reader = readers[target.name]
-        required = pa.array([rule for seed in reader.seeds for rule in seed.rules], pa.string())
+        corrected = (corrections or {}).get(target.name, {})
+        seeded = [rule for seed in reader.seeds for rule in seed.rules]
+        required = pa.array(seeded + marks(set(corrected.values())), pa.string())
         limits = VocabularyLimits(*_LIMITS[kind], required, pa.array(reader.banned, pa.string()))
-        requests[target.name] = Request(target, analysis, reader.features, limits)
+        requests[target.name] = Request(target, analysis, reader.features, limits, corrected)
     surveys = evidence.survey(requests, _common_words(analysis.language).rules)
     return {name: TargetRun(requests[name], readers[name], *surveys[name]) for name in requests}
 
@@ -93,6 +104,7 @@ class TargetRun:
         self._request, self._reader, self._vocabulary = request, reader, vocabulary
         self.rules = vocabulary["feature"].combine_chunks()
         self.check = SeedCheck(request.target, reader.seeds, occurrences, vocabulary)
+        self._corrected = mark_matrix(self.rules, self.check.senses)
         self._history: list[list[int]] = []
         self._counts: Counts | None = None
         for note in self.check.notes:
@@ -127,12 +139,15 @@ class TargetRun:
             one_sense_per_document=self._request.target.one_sense_per_document,
         )
 
+    def step(self, learner: Learner) -> Relabelling:
+        return learner.relabelling()._replace(corrected=self._corrected)
+
     def record(self, counts: Counts) -> None:
         self._counts = counts
         self._history.append(counts.labelled.astype(int).tolist())
 
     def model(self, learner: Learner | None) -> TargetModel:
-        target, analysis, features, _ = self._request
+        target, analysis, features, _, corrections = self._request
         senses, notes = self.check.senses, self.check.notes
         lists: Mapping[str, DecisionList] = {}
         training: dict[str, object] = {"occurrences": self.check.occurrences}
@@ -142,8 +157,8 @@ class TargetRun:
             training |= {"labelled": self._history[-1], "history": self._history}
             training["seeds"] = outcome.seeds
             if not outcome.one_sided:
-                lists = {TOP: learner.decision_list(), **self._reader.pinned_list(senses)}
+                top = without_marks(learner.decision_list(), corrections)
+                lists = {TOP: top, **self._reader.pinned_list(senses)}
         method = "seeds, eker" if features.kind == EKER else "seeds"
-        return TargetModel(
-            target, analysis, features, method, senses, dict(lists), tuple(notes), training
-        )
+        learned = senses, dict(lists), tuple(notes), training, dict(corrections)
+        return TargetModel(target, analysis, features, method, *learned)

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from wsd.config import Target
+from wsd.learning.corrections import Corrections, with_marks
 from wsd.rules.counting import (
     VOCABULARY,
     Block,
@@ -28,6 +29,7 @@ class Request(NamedTuple):
     analysis: Analysis
     features: FeatureSet
     limits: VocabularyLimits
+    corrections: Corrections = {}
 
 
 class Survey(NamedTuple):
@@ -52,7 +54,7 @@ def featurize(
         rows = select_forms(rows, request.target)
         if len(rows):
             features = extract_features(rows, request.analysis, request.features)
-            yield name, features, places_of(rows)
+            yield name, with_marks(features, rows, request.corrections), places_of(rows)
 
 
 class TableEvidence:

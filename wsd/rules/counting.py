@@ -12,6 +12,7 @@ from wsd.rules.matrix import VALUE_STEPS, Features, fixed_point, present, reduce
 
 _SHARPENING = 2  # soft labels are squared: flatter ones let a rare sense absorb unclear cases
 _ANCHOR = 0.5  # the share of a seeded occurrence's label that stays with its seeds
+_CORRECTION_WEIGHT = 4  # in occurrences
 
 VOCABULARY = pa.schema({"feature": pa.string(), "documents": pa.int64(), "mass": pa.float64()})
 
@@ -31,6 +32,7 @@ class Relabelling(NamedTuple):
     from_seeds: bool = False  # the first iteration, in which seeds decide wherever they match
     trust: float = 1.0  # how much an occurrence without a seed counts
     one_sense_per_document: bool = False
+    corrected: sparse.csr_array | None = None  # feature × sense: the marks of corrections
 
 
 class Counts(NamedTuple):
@@ -138,6 +140,10 @@ def count_labels(values: sparse.csr_array, labels: np.ndarray) -> np.ndarray:
 
 def count_evidence(block: Block, step: Relabelling) -> Counts:
     chosen, soft = relabel(block, step)
+    if step.corrected is not None:
+        given = (block.values @ step.corrected).tocoo()
+        chosen[given.row], soft[given.row] = given.col, 0
+        soft[given.row, given.col] = _CORRECTION_WEIGHT
     whole = (chosen[:, None] == np.arange(soft.shape[1])).astype(float)
     occurrences = count_labels(block.values, whole)
     if step.matcher.decide == FIRST:

@@ -87,6 +87,8 @@ class SparkEvidence:
         """A document counts once, however many copies of it the corpus has."""
         wanted = self._occurrences.where(sql.is_in("target", requests))
         slim = without_needless_windows(wanted, (request.analysis for request in requests.values()))
+        if any(request.corrections for request in requests.values()):
+            slim = wanted  # a correction is recognised by its window
         key = ["target", "text_hash", "start_char", "end_char"]
         slim = slim.drop("source", "doc_id", "position", "carried")
         distinct = slim.repartition(tasks_for(self._rows), "text_hash").dropDuplicates(key)

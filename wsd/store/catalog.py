@@ -36,6 +36,11 @@ class Catalog:
         return {one.target: one for one in self.versions if one.active}
 
     @property
+    def corrections(self) -> dict[str, dict[str, str]]:
+        """Those of the active models, which every retraining inherits."""
+        return {name: one.outline.corrections for name, one in self.active.items()}
+
+    @property
     def newly_active(self) -> set[str]:
         before = {(one.target, one.model_version) for one in self._stored if one.active}
         now = {(one.target, one.model_version) for one in self.active.values()}

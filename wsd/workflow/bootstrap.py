@@ -1,12 +1,13 @@
 """The main job: learn from seeds, and label the corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 
 from pyspark.sql import DataFrame
 
 from wsd.config import Config, Target
 from wsd.learning.bootstrap import bootstrap
+from wsd.learning.corrections import Corrections
 from wsd.model import TargetModel
 from wsd.shards import Shard
 from wsd.spark.count import SparkEvidence
@@ -30,7 +31,7 @@ def bootstrap_store(
     intake = run.read(shards, [(target, analysis) for target in targets], max_rejects)
     occurrences = intake.occurrences([target.name for target in targets])
     with run.timed("learn"):
-        return learn(occurrences, intake.rows, targets, analysis, preset)
+        return learn(occurrences, intake.rows, targets, analysis, preset, run.catalog.corrections)
 
 
 def learn(
@@ -39,6 +40,7 @@ def learn(
     targets: Sequence[Target],
     analysis: Analysis,
     preset: str | None,
+    corrections: Mapping[str, Corrections] | None = None,
 ) -> dict[str, TargetModel]:
     with closing(SparkEvidence(occurrences, rows)) as evidence:
-        return bootstrap(evidence, targets, analysis, preset)
+        return bootstrap(evidence, targets, analysis, preset, corrections)
