@@ -28,6 +28,10 @@ _LASTING_SEED_SHARE = 0.5
 # Cautious growth: an occurrence without a seed counts for little at first.
 _FIRST_TRUST = 0.4
 _TRUST_GROWTH = 1.4
+# Some seeds are simply commoner words than others, so the shares that they suggest are damped.
+_PRIOR_WEIGHT = 0.75
+# Rules overlap, and their sum is too sure of itself. This changes no winner, only the confidence.
+_TEMPERING = 0.75
 
 
 class Words(NamedTuple):
@@ -112,13 +116,12 @@ class PooledLearner:
         weights = np.vstack([self._weights(counts, _MIX_WHEN_DONE), unseen[is_new]])
         occurrences = np.vstack([counts.occurrences, np.zeros_like(unseen[is_new])])
         kept = _most_useful(weights, occurrences)
-        return DecisionList.ranked(
-            rules.take(kept), weights[kept], occurrences[kept], _prior(counts)
-        )
+        weights, prior = _TEMPERING * weights[kept], _TEMPERING * _prior(counts)
+        return DecisionList.ranked(rules.take(kept), weights, occurrences[kept], prior)
 
 
 def _prior(counts: Counts) -> np.ndarray:
-    return fixed_point(np.log((counts.shares + 1) / (counts.shares + 1).sum()))
+    return fixed_point(_PRIOR_WEIGHT * np.log((counts.shares + 1) / (counts.shares + 1).sum()))
 
 
 def _most_useful(weights: np.ndarray, occurrences: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from wsd.text.forms import forms_of, with_forms
 
 
 def first_by_hash(occurrences: DataFrame, limit: int) -> DataFrame:
-    """Up to so many occurrences per target, from distinct documents taken in their hashes' order."""
+    """Up to so many occurrences per target, from distinct documents in their hashes' order."""
     key = ["text_hash", "start_char", "end_char"]
     distinct = occurrences.withColumns({"source": F.lit(""), "position": F.lit(0).cast("long")})
     distinct = distinct.dropDuplicates(["target", *key])
