@@ -12,6 +12,18 @@ def check_output(output: str, *inputs: str) -> None:
         raise InputError(f"--output {output} would overwrite the input. Name another file.")
 
 
+def exists(output: str) -> bool:
+    if output in ("-", "/dev/stdout"):
+        return False
+    return file_system(qualify(output)).exists(qualify(output))
+
+
+def check_new(output: str) -> None:
+    """For files that the user goes on to edit."""
+    if exists(output):
+        raise InputError(f"--output {output} exists, and may hold your edits. Name a new file.")
+
+
 def write_output(output: str, text: str) -> None:
     if output in ("-", "/dev/stdout"):
         print(text, end="")

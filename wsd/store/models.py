@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from wsd.config import Target, frozen
 from wsd.errors import InputError
 from wsd.model import TargetModel
+from wsd.readers.mistakes import list_some
 from wsd.rules.decision_list import DecisionList, margins
 from wsd.store.tables import Store
 from wsd.text.analysis import Analysis
@@ -92,6 +93,17 @@ def trained_versions(store: Store) -> list[Version]:
     if not versions:
         raise InputError(f"{store} has no model. Run `wsd bootstrap` or `wsd train` on it first.")
     return versions
+
+
+def active_versions(store: Store, targets: Sequence[str] = ()) -> list[Version]:
+    """Of these targets, or of all."""
+    active = {version.target: version for version in trained_versions(store) if version.active}
+    if not active:
+        raise InputError(f"{store} has no active model. See `wsd models` and `wsd promote`.")
+    for name in targets:
+        if name not in active:
+            raise InputError(f'{store} has no model of "{name}". It has {list_some(list(active))}.')
+    return [active[name] for name in dict.fromkeys(targets or active)]
 
 
 def load_models(store: Store, versions: Sequence[Version] | None = None) -> dict[str, TargetModel]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -66,21 +66,24 @@ class Store:
 
     def _read_local(self, table: str, schema: pa.Schema, where: Mapping[str, Any]) -> pa.Table:
         import pyarrow.compute as pc
+
+        parts = [schema.empty_table()]
+        for batch in self.local_batches(table, schema.names):
+            for column, values in where.items():
+                batch = batch.filter(pc.is_in(batch[column], pa.array(values, batch[column].type)))
+            parts.append(pa.table(batch).select(schema.names).cast(schema))
+        return pa.concat_tables(parts)
+
+    def local_batches(self, table: str, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
+        """Read with no JVM. A file that is older than a column comes without that column."""
         import pyarrow.parquet as pq
         from deltalake import DeltaTable
 
         assert self.folder
-        parts = [schema.empty_table()]
         # Our tables have neither partitions nor deletion vectors, so their files are all there is.
         for uri in DeltaTable(self.folder / table).file_uris():
             file = pq.ParquetFile(self.folder / table / os.path.basename(uri))
-            for batch in file.iter_batches(columns=schema.names):
-                for column, values in where.items():
-                    batch = batch.filter(
-                        pc.is_in(batch[column], pa.array(values, batch[column].type))
-                    )
-                parts.append(pa.table(batch).select(schema.names).cast(schema))
-        return pa.concat_tables(parts)
+            yield from file.iter_batches(columns=columns)
 
     def write(self, table: str, rows: "DataFrame", *, replace: str = sql.NOTHING) -> None:
         """Add the rows and remove the old ones that match `replace`, in one commit."""
