@@ -10,10 +10,16 @@ from importlib import import_module
 from wsd.errors import InputError, StoreBusyError
 
 COMMANDS = (
+    "suggest",
+    "check",
     "bootstrap",
     "label",
     "predict",
     "pseudoword",
+    "explain",
+    "report",
+    "review",
+    "correct",
     "models",
     "diff",
     "promote",

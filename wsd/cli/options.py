@@ -130,14 +130,9 @@ def load_gate(arguments: Arguments) -> "list[Example]":
 
 
 def analysis_of(arguments: Arguments, config: Config, default_depth: str) -> "Analysis":
-    """The presets need tags, and the thesis takes every content word of the sentence."""
-    from wsd.text.analysis import NEAR_TARGET, WHOLE_SENTENCE, choose_analysis
+    from wsd.text.analysis import analysis_for
 
-    if arguments.preset and arguments.analysis == "surface":
-        raise InputError(f"--preset {arguments.preset} needs tags. Leave out --analysis surface.")
-    depth = "parsed" if arguments.preset else arguments.analysis or config.analysis or default_depth
-    reach = WHOLE_SENTENCE if arguments.preset == "eker" else NEAR_TARGET
-    return choose_analysis(config.language, depth, config.pipeline, reach)
+    return analysis_for(config, arguments.analysis, arguments.preset, default_depth)
 
 
 def start_spark_early() -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wsd.config import DEPTHS, PRESETS, Config
 from wsd.errors import InputError
 from wsd.text.lexicon import package_folder
 from wsd.text.parser import own_paragraph, parser_for, sentence_excerpt
@@ -47,6 +48,18 @@ class Analysis:
                 f"{what} {found}, but the model's tag scheme is {self.tagger}. "
                 "Train on input of that kind, or with --analysis surface, which uses no tags."
             )
+
+
+def analysis_for(config: Config, depth: str | None, preset: str | None, default: str) -> Analysis:
+    """The presets need tags, and the thesis takes every content word of the sentence."""
+    for what, value, known in (("analysis", depth, DEPTHS), ("preset", preset, PRESETS)):
+        if value and value not in known:
+            raise InputError(f'There is no {what} "{value}". Use {" or ".join(known)}.')
+    if preset and depth == "surface":
+        raise InputError(f"--preset {preset} needs tags. Leave out --analysis surface.")
+    depth = "parsed" if preset else depth or config.analysis or default
+    reach = WHOLE_SENTENCE if preset == "eker" else NEAR_TARGET
+    return choose_analysis(config.language, depth, config.pipeline, reach)
 
 
 def choose_analysis(language: str, depth: str, pipeline: str | None, reach: int) -> Analysis:

@@ -1,0 +1,106 @@
+"""Learn models in this process, from texts or examples that fit in memory."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd.api.model import Model, Path
+from wsd.api.texts import occurrence_tables
+from wsd.config import Config, Target
+from wsd.errors import InputError
+from wsd.files import read_files
+from wsd.learning import bootstrap as from_seeds
+from wsd.learning.evidence import TableEvidence
+from wsd.learning.train import train_target
+from wsd.model import TargetModel
+from wsd.readers.configuration import parse_config, read_config
+from wsd.records import Example
+from wsd.text.analysis import analysis_for
+from wsd.text.finder import Finder
+from wsd.text.forms import forms_of, with_forms
+from wsd.text.occurrences import by_target, example_table
+
+Seeds = Mapping[str, Mapping[str, Sequence[str]]]  # target -> sense -> seeds
+Settings = Mapping[str, Any] | Path  # a configuration, or its YAML file
+
+
+def bootstrap(
+    texts: Iterable[str | None],
+    *,
+    seeds: Seeds | None = None,
+    config: Settings | None = None,
+    analysis: str | None = None,
+    preset: str | None = None,
+) -> Model:
+    """Learn from seeds, as `wsd bootstrap` does."""
+    checked = checked_config(with_seeds(config, seeds), needs_seeds=True)
+    depth = analysis_for(checked, analysis, preset, "surface")
+    targets = [with_forms(target, checked.language) for target in checked.targets]
+    finder = Finder({target.name: forms_of(target) for target in targets})
+    occurrences = _without_copies(pa.concat_tables(occurrence_tables(texts, finder)))
+    return learned(from_seeds.bootstrap(TableEvidence(occurrences), targets, depth, preset))
+
+
+def train(
+    examples: Iterable[Example],
+    *,
+    config: Settings | None = None,
+    analysis: str | None = None,
+    preset: str | None = None,
+) -> Model:
+    """Learn from labelled examples, as `wsd train` does."""
+    checked = checked_config(config, needs_seeds=False)
+    depth = analysis_for(checked, analysis, preset, "parsed")
+    return learned(
+        {
+            n: train_target(
+                t,
+                Target(n, forms=tuple({w.lower() for w in t["word"].to_pylist()})),
+                depth,
+                preset=preset,
+            )
+            for n, t in by_target(example_table(list(examples)))
+        }
+    )
+
+
+def _without_copies(occurrences: pa.Table) -> pa.Table:
+    firsts = occurrences.group_by("text_hash").aggregate([("position", "min")])["position_min"]
+    return occurrences.filter(pc.is_in(occurrences["position"], firsts))
+
+
+def with_seeds(config: Settings | None, seeds: Seeds | None) -> Settings | None:
+    """`seeds` is short for a configuration that has nothing else."""
+    if seeds is None:
+        return config
+    if config is not None:
+        raise InputError("Give seeds or config, not both. A configuration holds its own seeds.")
+    if not isinstance(seeds, Mapping) or not all(isinstance(s, Mapping) for s in seeds.values()):
+        raise InputError('seeds: expected {"crane": {"bird": ["heron"], "machine": ["lift"]}}.')
+    return {
+        "targets": {
+            target: {"senses": {sense: {"seeds": words} for sense, words in senses.items()}}
+            for target, senses in seeds.items()
+        }
+    }
+
+
+def checked_config(config: Settings | None, *, needs_seeds: bool) -> Config:
+    if config is None and not needs_seeds:
+        return Config()
+    if config is None or isinstance(config, Mapping):
+        return parse_config(dict(config or {}), "config", needs_seeds=needs_seeds)
+    (name, content), *others = read_files(os.fspath(config), "configuration")
+    if others:
+        raise InputError(f"{os.fspath(config)}: name one configuration file, not a folder.")
+    return read_config(name, content, "utf-8", needs_seeds=needs_seeds)
+
+
+def learned(models: Mapping[str, TargetModel]) -> Model:
+    if not any(model.learned for model in models.values()):
+        notes = [note for model in models.values() for note in model.notes]
+        raise InputError("\n".join(["No target could be learned.", *notes]))
+    return Model(models)

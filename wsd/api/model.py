@@ -1,0 +1,117 @@
+"""Label strings with trained models, in this process and with no Spark."""
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from wsd.api.texts import occurrence_tables
+from wsd.errors import InputError
+from wsd.explanation import Explanation, explain
+from wsd.files import file_system, qualify
+from wsd.labelling import LABEL_COLUMNS, label_occurrences
+from wsd.model import TargetModel
+from wsd.store import portable
+from wsd.store.models import active_versions, load_models, rule_table
+from wsd.store.tables import Store
+from wsd.text.finder import Finder
+from wsd.text.forms import forms_of
+from wsd.text.occurrences import OCCURRENCES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Path = str | os.PathLike[str]
+FILE_IN_FOLDER = "model.parquet"  # where Spark ML and spaCy keep ours among their own files
+
+
+class Label(NamedTuple):
+    """`text[start_char:end_char]` is the word. The sense is None where the model abstains."""
+
+    start_char: int
+    end_char: int
+    target: str
+    word: str
+    sense: str | None
+    confidence: float | None
+    rule: str | None
+    model_version: int
+
+
+LABEL = pa.schema([*map(OCCURRENCES.field, Label._fields[:4]), *LABEL_COLUMNS])
+
+
+class Model:
+    """The models of some targets. Each text is a document, whose occurrences inform each other."""
+
+    def __init__(self, targets: Mapping[str, TargetModel]) -> None:
+        self.targets = dict(targets)
+
+    @cached_property
+    def finder(self) -> Finder:
+        return Finder({name: forms_of(model.target) for name, model in self.targets.items()})
+
+    def label(self, text: str) -> list[Label]:
+        return self.label_many([text])[0]
+
+    def label_many(self, texts: Iterable[str | None]) -> list[list[Label]]:
+        """The labels of each text. Far quicker than a call per text."""
+        found = self.label_arrow(texts)
+        columns = (column.to_pylist() for column in found.values.flatten())
+        labels, bounds = list(map(Label, *columns)), found.offsets.to_pylist()
+        return [labels[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+
+    def label_arrow(self, texts: Iterable[str | None]) -> pa.ListArray:
+        """The same, as an Arrow list of structs per text."""
+        texts = texts if isinstance(texts, str) else list(texts)
+        labels = pa.concat_tables(
+            label_occurrences(table, self.targets).select(["position", *LABEL.names])
+            for table in occurrence_tables(texts, self.finder)
+        ).sort_by([(key, "ascending") for key in ("position", "start_char", "target")])
+        bounds = np.searchsorted(labels["position"].to_numpy(), np.arange(len(texts) + 1))
+        columns = [labels[name].combine_chunks() for name in LABEL.names]
+        structs = pa.StructArray.from_arrays(columns, LABEL.names)
+        return pa.ListArray.from_arrays(bounds.astype(np.int32), structs)
+
+    def explain(self, text: str) -> list[Explanation]:
+        """The labels, each with the rules for it and against it."""
+        return explain(pa.concat_tables(occurrence_tables([text], self.finder)), self.targets)
+
+    def rules(self) -> "pd.DataFrame":
+        """As in the `rules` table. `weights` and `counts` follow `targets[name].senses`."""
+        return rule_table(self.targets.values()).to_pandas()
+
+    def save(self, path: Path) -> None:
+        """Write one Parquet file, which `load` reads."""
+        file = qualify(os.fspath(path))
+        file_system(file).write(file, portable.to_bytes(self.targets))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # For worker processes. The finder cannot be copied, and is quickly made again.
+        return Model, (self.targets,)
+
+    def __repr__(self) -> str:
+        targets = (f"{name}: {' | '.join(model.senses)}" for name, model in self.targets.items())
+        return f"<wsd.Model {'; '.join(targets)}>"
+
+    def _repr_html_(self) -> str:
+        from wsd.report.display import model_html
+
+        return model_html(self.targets)
+
+
+def load(path: Path) -> Model:
+    """From a store, whose active models it takes, or from what `save` or Spark ML wrote."""
+    place = qualify(os.fspath(path))
+    files = file_system(place)
+    if not files.exists(place):
+        raise InputError(f"{os.fspath(path)}: no such store or saved model.")
+    if files.exists(f"{place}/{FILE_IN_FOLDER}"):
+        place = f"{place}/{FILE_IN_FOLDER}"
+    elif next((file.path for file in files.list(place)), None) != place:
+        store = Store(place)
+        return Model(load_models(store, active_versions(store)))
+    return Model(portable.from_bytes(files.read(place), os.fspath(path)))

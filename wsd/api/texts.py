@@ -1,0 +1,33 @@
+"""From strings to occurrences, cut as the jobs cut them from shards."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import pyarrow as pa
+
+from wsd.errors import InputError
+from wsd.records import Document
+from wsd.text.finder import Finder
+from wsd.text.occurrences import Row, document_rows, occurrence_table
+
+_ROWS_PER_TABLE = 10_000
+_SURROGATE = re.compile("[\ud800-\udfff]")  # Python's strings can hold them, and Arrow's cannot
+
+
+def occurrence_tables(texts: Iterable[str | None], finder: Finder) -> Iterator[pa.Table]:
+    """At least one table, each of whole documents. `position` is the index of the text."""
+    if isinstance(texts, str):
+        raise InputError("Expected several texts, but got one string. Put it in a list.")
+    rows: list[Row] = []
+    for position, text in enumerate(texts):
+        if not isinstance(text, str):
+            if text is None or isinstance(text, float) and text != text:  # pandas's blank
+                continue
+            raise InputError(f"Text {position} is a {type(text).__name__}, not a string.")
+        if hits := finder.find(text):
+            text = text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+            rows += document_rows("", Document(position, str(position), text), hits)
+        if len(rows) >= _ROWS_PER_TABLE:
+            yield occurrence_table(rows)
+            rows = []
+    yield occurrence_table(rows)

@@ -1,0 +1,37 @@
+"""Count each seed's hits and conflicts, before a long run."""
+
+from wsd.cli import options, output
+from wsd.errors import InputError
+
+
+def add_arguments(parser: options.Parser) -> None:
+    parser.add_argument("--config", required=True, metavar="FILE", help="targets, senses and seeds")
+    options.add_inputs(parser, corpus=True)
+    options.add_method(parser)
+    options.add_json(parser)
+
+
+def run(arguments: options.Arguments) -> None:
+    from wsd.shards import fit_to_corpus
+
+    config = options.load_config(arguments, needs_seeds=True)
+    shards = options.load_corpus(arguments)
+    analysis = fit_to_corpus(options.analysis_of(arguments, config, "surface"), shards)
+    options.start_spark_early()
+
+    from wsd.workflow.explore import check_seeds
+
+    targets = check_seeds(config, shards, analysis, arguments.preset, arguments.max_rejects)
+    if arguments.json:
+        output.print_json(
+            [one._asdict() | {"seeds": [seed._asdict() for seed in one.seeds]} for one in targets]
+        )
+    else:
+        for one in targets:
+            share = one.seeded / max(one.occurrences, 1)
+            print(f"{one.target}: {one.occurrences:,} occurrences, {share:.0%} with a seed")
+            rows = [(*seed[:-1], seed.rival or "") for seed in one.seeds]
+            output.print_table(("sense", "seed", "hits", "conflicts", "mostly with"), rows)
+            print("".join(f"! {note}\n" for note in one.notes))
+    if not any(one.can_learn for one in targets):
+        raise InputError("No target could be learned from these seeds.")

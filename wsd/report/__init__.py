@@ -1,0 +1,1 @@
+"""The HTML report, and how models show themselves in a notebook."""

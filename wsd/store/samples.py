@@ -1,0 +1,91 @@
+"""Bounded samples of the labels, with their text. None depends on the order of the rows."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd.labelling import CORRECTED, LABEL_COLUMNS, window_keys
+from wsd.store.folding import Fold, fold
+from wsd.store.tables import Store
+from wsd.text.occurrences import OCCURRENCES
+
+_COPIES = 10  # copies of a text share one correction, so more labels are drawn than are needed
+_PLACE = ["target", "source", "doc_id", "start_char", "end_char"]
+_LABEL = pa.schema([*map(OCCURRENCES.field, _PLACE), *LABEL_COLUMNS])
+_DRAWN = _LABEL.append(pa.field("lot", pa.int64()))
+_WINDOW = pa.schema(
+    map(OCCURRENCES.field, [*_PLACE, "position", "text_hash", "before", "word", "after"])
+)
+
+
+def of_targets(rows: pa.Table, targets: Collection[str]) -> pa.Table:
+    return rows.filter(pc.is_in(rows["target"], pa.array(list(targets), pa.string())))
+
+
+def random_labels(store: Store, targets: Collection[str], per_sense: int) -> pa.Table:
+    """So many labels of each sense, and as many of those without one, with their windows."""
+
+    def shrink(rows: pa.Table) -> pa.Table:
+        return _first(_sorted(rows, "lot"), ["target", "sense"], per_sense)
+
+    how = Fold(_LABEL.names, _DRAWN, lambda rows: _with_lots(of_targets(rows, targets)), shrink)
+    return with_windows(store, fold(store, "labels", how))
+
+
+def worth_checking(store: Store, targets: Collection[str], per_target: int) -> pa.Table:
+    """The least certain labels that nobody has corrected, with their windows and their `key`."""
+
+    def prepare(rows: pa.Table) -> pa.Table:
+        unchecked = pc.not_equal(rows["rule"], CORRECTED).fill_null(True)
+        return _with_lots(of_targets(rows.filter(unchecked), targets))
+
+    def shrink(rows: pa.Table) -> pa.Table:
+        return least_certain(rows, per_target * _COPIES)
+
+    rows = with_windows(store, fold(store, "labels", Fold(_LABEL.names, _DRAWN, prepare, shrink)))
+    rows = rows.append_column("key", pa.array(window_keys(rows), pa.string()))
+    return _first(_first(rows, ["target", "key"], 1), ["target"], per_target)
+
+
+def least_certain(labels: pa.Table, per_target: int) -> pa.Table:
+    """Each from another document. A label that no rule matched is the least certain of all."""
+    ordered = _sorted(labels, "confidence", *{"lot"} & set(labels.column_names))
+    return _first(_first(ordered, ["target", "source", "doc_id"], 1), ["target"], per_target)
+
+
+def with_windows(store: Store, labels: pa.Table) -> pa.Table:
+    """The labels in their order, each with the text around it."""
+    wanted = labels.select(_PLACE)
+    ids = pc.unique(wanted["doc_id"])
+
+    def prepare(rows: pa.Table) -> pa.Table:
+        rows = rows.filter(pc.is_in(rows["doc_id"], ids)).select(_WINDOW.names).cast(_WINDOW)
+        return rows.join(wanted, _PLACE, join_type="left semi", use_threads=False)
+
+    def shrink(rows: pa.Table) -> pa.Table:
+        return _first(_sorted(rows, "position", "text_hash"), _PLACE, 1)
+
+    windows = fold(store, "occurrences", Fold(_WINDOW.names, _WINDOW, prepare, shrink))
+    numbered = labels.append_column("order", pa.array(np.arange(len(labels))))
+    joined = numbered.join(windows, _PLACE, join_type="inner", use_threads=False)
+    return joined.sort_by("order").drop_columns("order")
+
+
+def _with_lots(labels: pa.Table) -> pa.Table:
+    """A number that is as good as random, but the same in every run and wherever shards lie."""
+    keys = labels.select(["doc_id", "start_char"]).to_pandas()
+    lots = pd.util.hash_pandas_object(keys, index=False).to_numpy()
+    return labels.append_column("lot", pa.array(lots.view(np.int64)))
+
+
+def _sorted(rows: pa.Table, *keys: str) -> pa.Table:
+    return rows.sort_by([(key, "ascending", "at_start") for key in ("target", *keys, *_PLACE[1:])])
+
+
+def _first(rows: pa.Table, keys: Sequence[str], count: int) -> pa.Table:
+    """The first so many rows of each group."""
+    groups = rows.select(keys).to_pandas().groupby(list(keys), dropna=False, sort=False)
+    return rows.filter(pa.array(groups.cumcount().to_numpy() < count, pa.bool_()))
