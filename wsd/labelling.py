@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from wsd.model import PINNED, TOP, TargetModel
 from wsd.rules import names
 from wsd.rules.decision_list import Decisions
+from wsd.rules.routing import follow
 from wsd.text.features import extract_features
 from wsd.text.lexicon import normalize
 from wsd.text.occurrences import by_target, places_of, select_forms, stable_hash
@@ -46,7 +47,7 @@ def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
     """What the lists say of one target's occurrences."""
     features = extract_features(occurrences, model.analysis, model.features)
     places = places_of(occurrences) if model.target.one_sense_per_document else None
-    decisions = model.lists[TOP].apply(features, places)
+    decisions = follow(model.lists, TOP, features, places)
     if PINNED in model.lists:
         pinned = model.lists[PINNED].apply(features)
         decisions = Decisions(

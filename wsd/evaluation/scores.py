@@ -37,7 +37,7 @@ def score(answers: Sequence[Answer], parents: Mapping[str, str] | None = None) -
     for answer in answers:
         by_target[answer.target].append(answer)
     hierarchy = Hierarchy(parents) if parents else None
-    targets = {
+    targets: dict[str, dict[str, Any]] = {
         name: _scores(own, hierarchy) | {"macro_f1": macro_f1(own), "confusion": confusion(own)}
         for name, own in sorted(by_target.items())
     }
@@ -55,7 +55,7 @@ def _scores(answers: Sequence[Answer], hierarchy: "Hierarchy | None") -> dict[st
     def rates(credit: float) -> dict[str, float]:
         return {"precision": credit / max(len(answered), 1), "recall": credit / len(answers)}
 
-    scores = {
+    scores: dict[str, Any] = {
         "examples": len(answers),
         **rates(right),
         "coverage": len(answered) / len(answers),

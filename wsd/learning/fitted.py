@@ -1,7 +1,5 @@
 """The default from examples: one pooled list whose weights are fitted together."""
 
-import re
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -13,7 +11,7 @@ from wsd.rules import names
 from wsd.rules.decision_list import DecisionList
 from wsd.rules.labelled import Labelled
 from wsd.rules.matrix import positions_in
-from wsd.rules.ridge import Block, Fit, fit_ridge, sharpness
+from wsd.rules.ridge import choose_emphasis, fit_ridge, sharpness
 from wsd.text import syntax_features as syntax
 from wsd.text.rich_features import GIVEN_AS, LEMMA, OFFSETS, PART_OF_SPEECH
 from wsd.text.vectors import word_vectors
@@ -40,10 +38,11 @@ _VECTOR_FREEDOM = {
         for relation in (syntax.OBJECT_OF, syntax.HAS_OBJECT, syntax.MODIFIES, syntax.HAS_MODIFIER)
     },
 }
-NOISE = 5.0
-_SECOND_HAND_NOISE = 20.0
+# Where senses differ by topic more than by grammar, words nearby may grow by up to these factors.
+_TOPIC_GROWTH, _TOPIC_VECTOR_GROWTH = 1.7, 3.2
+_NOISE = 5.0
 MAX_RULES = 40_000
-MAX_UNSEEN_RULES = 10_000
+MAX_UNSEEN_RULES = 3000
 _HINT_WEIGHT = 2.0
 _HINT_SMOOTHING = 0.02
 
@@ -54,82 +53,83 @@ class Place(NamedTuple):
     template: str
     columns: np.ndarray
     vectors: np.ndarray  # of the columns' words
-    inputs: np.ndarray  # example × dimension
 
 
 class Regression:
-    """A fit over the rules' values, their words' vectors, and any further inputs."""
+    """A fit over the rules' values and their words' vectors."""
 
-    def __init__(self, examples: Labelled, more: Sequence[Block] = ()) -> None:
+    def __init__(self, examples: Labelled, emphasis: float | None = None) -> None:
+        """`emphasis` is on the topic, from 0 to 1. By default the examples choose it."""
         self._examples = examples
-        types, subjects = names.types_and_subjects(examples.rules)
-        encoded = types.dictionary_encode()
-        templates, type_of = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
-        self._freedom = np.array(list(map(_freedom, templates)), np.float32)[type_of]
+        self._types = names.Types.of(examples.rules)
         values = examples.values.astype(np.float32)
-        self._places = []
-        for template in _VECTOR_FREEDOM:
-            if template in templates:
-                columns = np.flatnonzero(type_of == templates.index(template))
-                vectors = _vectors(subjects.take(columns).to_pylist(), template)
-                self._places.append(Place(template, columns, vectors, values[:, columns] @ vectors))
-        scaled = values @ sparse.diags_array(np.sqrt(self._freedom))
-        blocks = [scaled, *(place.inputs for place in self._places), *more]
-        noise = np.where(examples.given, NOISE, _SECOND_HAND_NOISE)
-        self.fit: Fit = fit_ridge(blocks, examples.labels, noise)
-        judged = examples.given[self.fit.held_out]
-        self._judged = self.fit.scores[judged], examples.labels[self.fit.held_out[judged]]
-        self.sharpness = sharpness(*self._judged)
+        self._places = [
+            Place(template, columns, _vectors(self._types.subjects.take(columns), template))
+            for template in _VECTOR_FREEDOM
+            if len(columns := self._types.where(template))
+        ]
+        scales = np.sqrt(self._types.factors(_FREEDOM))
+        topical = np.zeros(len(scales))
+        topical[self._types.where(names.NEARBY)] = 1
+        # Each block of inputs is the values times a map, which also turns weights back into rules.
+        maps = [sparse.diags_array(scales * part, dtype="f4") for part in (1 - topical, topical)]
+        blocks = [values @ one for one in maps]
+        blocks += [values[:, place.columns] @ place.vectors for place in self._places]
+        growths = [1, _TOPIC_GROWTH]
+        growths += [_TOPIC_VECTOR_GROWTH ** (one.template == names.NEARBY) for one in self._places]
 
-    def held_out_accuracy(self) -> float | None:
-        scores, labels = self._judged
-        right = labels[np.arange(len(labels)), scores.argmax(axis=1)]
-        return round(float(right.mean()), 4) if len(right) else None
+        shares, noise = examples.shares(), _NOISE / examples.trust
+        if emphasis is None:
+            emphasis = choose_emphasis(blocks, growths, shares, noise)
+        self.emphasis = emphasis
+        blocks = [block * by**emphasis for block, by in zip(blocks, growths, strict=True)]
+        fit = fit_ridge(blocks, shares, noise)
+        judged = examples.trust[fit.held_out] == 1
+        self.held_out = fit.held_out[judged]
+        factor = sharpness(fit.scores[judged], examples.labels[self.held_out])
+        self.scores = fit.scores[judged] * factor  # the log-odds of the examples held out
+        self._prior = fit.offsets * factor
+        local, topic, *self._directions = (
+            block.T @ (fit.duals * factor * by**emphasis).astype(np.float32)
+            for block, by in zip(blocks, growths, strict=True)
+        )
+        self._weights = maps[0] @ local + maps[1] @ topic
 
-    def decision_list(self, language: str, banned: pa.Array) -> DecisionList:
+    def decision_list(self, language: str) -> DecisionList:
         """Fold what the vectors learned into plain rules, for common unseen words too."""
-        examples, duals = self._examples, self.fit.duals * self.sharpness
-        weights = (examples.values.T @ duals) * self._freedom[:, None]
-        directions = [(place.inputs.T @ duals).astype(np.float32) for place in self._places]
-        for place, direction in zip(self._places, directions, strict=True):
+        weights = self._weights.copy()
+        for place, direction in zip(self._places, self._directions, strict=True):
             weights[place.columns] += place.vectors @ direction
-        counts = examples.counts()
-        kept = _largest(np.ptp(weights, axis=1) ** 2 * counts.sum(axis=1), MAX_RULES)
-        unseen, unseen_weights = self._unseen_rules(directions, language)
-        hints, hint_weights = _hint_rules(examples.rules, counts)
+        counts = self._examples.counts()
+        applied = self._examples.values.power(2).sum(axis=0)
+        kept = _most_useful(_spread(weights.T) * applied, MAX_RULES)
+        unseen, unseen_weights = self._unseen_rules(language)
+        hints, hint_weights = _hint_rules(self._types, counts)
 
-        rules = pa.concat_arrays([examples.rules.take(kept), unseen, hints])
+        rules = pa.concat_arrays([self._examples.rules.take(kept), unseen, hints])
         weights = np.vstack([weights[kept], unseen_weights, hint_weights])
         counts = np.vstack([counts[kept], np.zeros((len(rules) - len(kept), counts.shape[1]))])
-        allowed = np.flatnonzero(positions_in(rules, banned) < 0)
-        prior = self.fit.offsets * self.sharpness
-        return DecisionList.ranked(rules.take(allowed), weights[allowed], counts[allowed], prior)
+        return DecisionList.ranked(rules, weights, counts, self._prior)
 
-    def _unseen_rules(
-        self, directions: Sequence[np.ndarray], language: str
-    ) -> tuple[pa.Array, np.ndarray]:
+    def _unseen_rules(self, language: str) -> tuple[pa.Array, np.ndarray]:
         """Those that would change most: by their weight, and how often they should apply."""
-        rules, weights, usefulness = [], [], []
-        for place, direction in zip(self._places, directions, strict=True):
+        rules, usefulness = [pa.array([], pa.string())], [np.empty(0)]
+        weights = [np.empty((len(self._prior), 0), np.float32)]
+        for place, direction in zip(self._places, self._directions, strict=True):
             spelled, vectors = _frequent_rules(place.template, language)
             rules.append(spelled)
-            weights.append(vectors @ direction)
+            weights.append(direction.T @ vectors.T)
             is_new = positions_in(spelled, self._examples.rules.take(place.columns)) < 0
             filled = (self._examples.values[:, place.columns].data ** 2).sum()
             by_zipf = 1 / (np.arange(len(spelled)) + 100)
-            usefulness.append(np.ptp(weights[-1], axis=1) ** 2 * filled * by_zipf * is_new)
-        kept = _largest(np.concatenate(usefulness), MAX_UNSEEN_RULES)
-        return pa.concat_arrays(rules).take(kept), np.vstack(weights)[kept]
+            usefulness.append(_spread(weights[-1]) * filled * by_zipf * is_new)
+        kept = _most_useful(np.concatenate(usefulness), MAX_UNSEEN_RULES)
+        return pa.concat_arrays(rules).take(kept), np.hstack(weights)[:, kept].T
 
 
-@cache
-def _freedom(template: str) -> float:
-    return float(np.prod([by for pattern, by in _FREEDOM.items() if re.search(pattern, template)]))
-
-
-def _vectors(words: Sequence[str], template: str) -> np.ndarray:
+def _vectors(words: pa.Array, template: str) -> np.ndarray:
     """A vector's length says how topical its word is, which only matters for words nearby."""
-    vectors = word_vectors(words).dense()
+    vectors = word_vectors(words.to_pylist()).dense()
     if template != names.NEARBY:
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
     return vectors * _VECTOR_FREEDOM[template] ** 0.5
@@ -137,22 +137,27 @@ def _vectors(words: Sequence[str], template: str) -> np.ndarray:
 
 @cache
 def _frequent_rules(template: str, language: str) -> tuple[pa.Array, np.ndarray]:
-    words = frequent_lemmas(language)
-    return names.spell(template, pa.array(words)), _vectors(words, template)
+    words = pa.array(frequent_lemmas(language), pa.string())
+    return names.spell(template, words), _vectors(words, template)
 
 
-def _largest(usefulness: np.ndarray, limit: int) -> np.ndarray:
-    order = np.argsort(-usefulness, kind="stable")[:limit]
-    return order[usefulness[order] > 1e-9]
+def _spread(weights: np.ndarray) -> np.ndarray:
+    """Of sense × rule weights."""
+    return np.ptp(np.ascontiguousarray(weights), axis=0) ** 2
 
 
-def _hint_rules(rules: pa.Array, counts: np.ndarray) -> tuple[pa.Array, np.ndarray]:
+def _most_useful(usefulness: np.ndarray, limit: int) -> np.ndarray:
+    floor = np.partition(usefulness, -limit)[-limit] if len(usefulness) > limit else 0
+    useful = np.flatnonzero(usefulness >= max(floor, 1e-9))
+    return useful[np.argsort(-usefulness[useful], kind="stable")[:limit]]
+
+
+def _hint_rules(types: names.Types, counts: np.ndarray) -> tuple[pa.Array, np.ndarray]:
     """A given part of speech all but rules out the senses that were not seen with it.
 
     These are counted, not fitted: examples often lack the hint that later input has.
     """
-    types, subjects = names.types_and_subjects(rules)
-    rows = np.flatnonzero(positions_in(types, pa.array([PART_OF_SPEECH])) == 0)
+    rows = types.where(PART_OF_SPEECH)
     shares = counts[rows] / np.maximum(counts[rows].max(axis=0, initial=0), 1)
     weights = _HINT_WEIGHT * np.log(shares + _HINT_SMOOTHING)
-    return names.spell(GIVEN_AS, subjects.take(rows)), weights
+    return names.spell(GIVEN_AS, types.subjects.take(rows)), weights

@@ -1,27 +1,39 @@
 """Learn one target's model from labelled examples."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from wsd.config import Target
 from wsd.errors import InputError
 from wsd.inventory import Inventory
+from wsd.learning.dictionary import dictionary_examples, entries_of, with_inventory
 from wsd.learning.fitted import Regression
+from wsd.learning.hierarchy import hierarchical_lists
 from wsd.learning.seeds import SeedReader
 from wsd.model import TOP, TargetModel
 from wsd.rules import eker
-from wsd.rules.decision_list import DecisionList
+from wsd.rules.decision_list import DecisionList, margins
 from wsd.rules.labelled import Labelled
 from wsd.rules.matrix import Features, positions_in
 from wsd.rules.ridge import MAX_EXACT
+from wsd.rules.routing import follow
 from wsd.text.analysis import Analysis
 from wsd.text.features import EKER, RICH, extract_features
-from wsd.text.occurrences import stable_hash
+from wsd.text.occurrences import example_table, stable_hash
 
+MAX_EXAMPLES = 50_000  # per target; more are sampled
+MAX_UNLABELLED = 1500
 _PRUNING_EVERY = 5  # the thesis holds out 500 examples beside 2,000
+_DICTIONARY_TRUST = 0.25
+_GUESS_TRUST = 0.01
+_GUESSED_SHARES = (0.3, 0.6, 0.8)  # of the unlabelled occurrences, round by round
+
+Lists = dict[str, DecisionList]
 
 
 def train_target(
@@ -33,39 +45,78 @@ def train_target(
     inventory: Inventory | None = None,
     hide_form: bool = False,
 ) -> TargetModel:
-    """`occurrences` is an `example_table`. The order of its rows makes no difference."""
+    """`occurrences` is an `example_table`, in any order. Rows without senses are bootstrapped."""
     if preset == "eker" and not analysis.tagger:
         raise InputError("--preset eker needs tags. Leave out --analysis surface.")
+    inventory = inventory or Inventory()
     reader = SeedReader(target, analysis.language, EKER if preset == "eker" else RICH)
-    wanted = replace(reader.features, hide_form=hide_form)
-    method = "examples" + (f", {preset}" if preset else "")
-    if not len(occurrences):
-        return TargetModel(
-            target, analysis, wanted, method, notes=(f"{target.name}: no examples.",)
-        )
-    occurrences = _in_fixed_order(occurrences)
-    answers = occurrences["senses"].to_pylist()
-    senses = tuple(sorted({*(s for row in answers for s in row), *(p.sense for p in reader.pins)}))
+    wanted = replace(with_inventory(reader.features, target, inventory), hide_form=hide_form)
+    model = TargetModel(target, analysis, wanted, "examples" + (f", {preset}" if preset else ""))
+
+    is_labelled = pc.greater(pc.list_value_length(occurrences["senses"]).fill_null(0), 0)
+    given = _in_fixed_order(occurrences.filter(is_labelled))[:MAX_EXAMPLES]
+    unlabelled = _in_fixed_order(occurrences.filter(pc.invert(is_labelled)))[:MAX_UNLABELLED]
+    entries = [] if hide_form else entries_of(target, inventory)
+    defined = example_table(list(dictionary_examples(target, entries, analysis.language)))
+    answers = given["senses"].to_pylist() + defined["senses"].to_pylist()
+    if not answers:
+        return replace(model, notes=(f"{target.name}: no example has this target.",))
+
+    senses = tuple(sorted({pin.sense for pin in reader.pins}.union(*answers)))
     labels = np.array([[sense in row for sense in senses] for row in answers], float)
+    trust = np.repeat([1, _DICTIONARY_TRUST], [len(given), len(defined)])
+    rows = pa.concat_tables([given, defined, unlabelled], promote_options="default")
+    features = extract_features(rows, analysis, wanted)
     banned = pa.array(reader.banned, pa.string())
-    features = extract_features(occurrences, analysis, wanted)
     rules = _vocabulary(features, banned, 1 if preset or len(labels) <= MAX_EXACT else 2)
-    examples = Labelled(rules, features.over(rules), labels, np.ones(len(labels), bool))
-    training = {"occurrences": len(labels), "labelled": labels.sum(axis=0).astype(int).tolist()}
-    if preset == "eker":
-        lists = {TOP: _eker_list(examples)}
-    else:
-        lists = {TOP: Regression(examples).decision_list(analysis.language, banned)}
+    values = features.over(rules)
+    examples = Labelled(rules, values[: len(labels)], labels, trust)
+
+    learner = _Learner(preset, senses, inventory.parents, analysis.language)
+    lists = learner.learn(examples)
+    if len(unlabelled) and len(senses) > 1:
+        for share in _GUESSED_SHARES:
+            lists = learner.learn(_with_guesses(examples, values[len(labels) :], lists, share))
+    lists = {name: one.without(banned) for name, one in lists.items()}
+    training = {
+        "occurrences": len(given),
+        "labelled": labels[: len(given) or None].sum(axis=0).astype(int).tolist(),
+        "from_dictionary": len(defined),
+        "unlabelled": len(unlabelled),
+    }
+    notes = _notes(target, senses, answers, len(occurrences.filter(is_labelled)))
     lists |= reader.pinned_list(senses)
-    return TargetModel(target, analysis, wanted, method, senses, lists, training=training)
+    return replace(model, senses=senses, lists=lists, notes=notes, training=training)
+
+
+class _Learner:
+    def __init__(
+        self, preset: str | None, senses: Sequence[str], parents: Mapping[str, str], language: str
+    ) -> None:
+        self._preset, self._senses, self._parents = preset, senses, parents
+        self._language = language
+        self._emphasis: float | None = None
+
+    def learn(self, examples: Labelled) -> Lists:
+        if self._preset == "eker":
+            return {TOP: _eker_list(examples)}
+        if self._preset == "yarowsky":
+            return hierarchical_lists(examples, self._senses, self._parents)
+        # Guesses would only confirm the emphasis that they were made with.
+        regression = Regression(examples, self._emphasis)
+        self._emphasis = regression.emphasis
+        return {TOP: regression.decision_list(self._language)}
 
 
 def _in_fixed_order(occurrences: pa.Table) -> pa.Table:
-    """Shuffled by content, so that every nth row is a fair held-out part."""
-    columns = (occurrences[name].to_pylist() for name in ("before", "word", "after", "senses"))
-    return occurrences.take(
-        np.argsort([stable_hash(repr(row)) for row in zip(*columns, strict=True)])
-    )
+    """Shuffled by content, so that any stretch of rows is a fair sample."""
+    columns = [
+        name
+        for name in ("before", "word", "after", "senses", "pos")
+        if name in occurrences.schema.names
+    ]
+    rows = zip(*(occurrences[name].to_pylist() for name in columns), strict=True)
+    return occurrences.take(np.argsort(np.array([stable_hash(repr(row)) for row in rows], int)))
 
 
 def _vocabulary(features: Features, banned: pa.Array, min_count: int) -> pa.Array:
@@ -79,3 +130,31 @@ def _eker_list(examples: Labelled) -> DecisionList:
     rules = eker.eker_list(examples.rules, examples.take(~held).counts(), eker.THRESHOLD)
     held_out = eker.Gold(examples.values[held], examples.labels[held].argmax(axis=1))
     return eker.prune(rules, examples.rules, held_out)
+
+
+def _with_guesses(
+    examples: Labelled, unlabelled: sparse.csr_array, lists: Lists, share: float
+) -> Labelled:
+    """Add this share of the unlabelled occurrences: those that the lists are surest of."""
+    probabilities, answered, _ = follow(lists, TOP, Features(unlabelled, examples.rules))
+    surest = np.argsort(-margins(probabilities), kind="stable")[: int(share * len(answered))]
+    surest = surest[answered[surest]]
+    guesses = np.eye(examples.labels.shape[1])[probabilities[surest].argmax(axis=1)]
+    return Labelled(
+        examples.rules,
+        sparse.vstack([examples.values, unlabelled[surest]], format="csr"),
+        np.vstack([examples.labels, guesses]),
+        np.concatenate([examples.trust, np.full(len(surest), _GUESS_TRUST)]),
+    )
+
+
+def _notes(
+    target: Target, senses: Sequence[str], answers: Sequence[Sequence[str]], examples: int
+) -> tuple[str, ...]:
+    notes = []
+    if examples > MAX_EXAMPLES:
+        notes.append(f"{target.name}: learned from {MAX_EXAMPLES:,} of its {examples:,} examples.")
+    if len(senses) == 1:
+        notes.append(f'{target.name}: every example is "{senses[0]}", so every label will be.')
+    missing = sorted({sense.name for sense in target.senses}.difference(*answers))
+    return (*notes, *(f'{target.name}: no example has the sense "{name}".' for name in missing))

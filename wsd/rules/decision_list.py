@@ -68,6 +68,9 @@ class DecisionList:
         next_lists = None if self.next_lists is None else self.next_lists.take(rows)
         return DecisionList(*kept, self.prior, self.decide, next_lists)
 
+    def without(self, rules: pa.Array) -> "DecisionList":
+        return self.keep(np.flatnonzero(positions_in(self.rules, rules) < 0))
+
     def matcher(self, names: pa.Array) -> "Matcher":
         ranks = positions_in(names, self.rules)
         weights = np.zeros((len(names), self.weights.shape[1]))
@@ -134,7 +137,9 @@ def _discourse_pull(evidence: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Close neighbours are left out: they share their words, and must be judged on their own."""
     document = places >> DOCUMENT_SHIFT << DOCUMENT_SHIFT
     first, end = np.searchsorted(places, [document, document + (1 << DOCUMENT_SHIFT)])
-    near, far = np.searchsorted(places, [places - _SAME_PASSAGE_CHARS, places + _SAME_PASSAGE_CHARS])
+    near, far = np.searchsorted(
+        places, [places - _SAME_PASSAGE_CHARS, places + _SAME_PASSAGE_CHARS]
+    )
     sums = np.vstack([np.zeros_like(evidence[:1]), evidence.cumsum(axis=0)])
     pull = sums[near] - sums[first] + sums[end] - sums[far]
     others = np.maximum(near - first + end - far, 1)[:, None]

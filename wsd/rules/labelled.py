@@ -13,10 +13,10 @@ class Labelled(NamedTuple):
     rules: pa.Array  # the vocabulary
     values: sparse.csr_array  # example × rule
     labels: np.ndarray  # example × sense: 1 for each right sense
-    given: np.ndarray  # whether an example is the user's, and not the dictionary's or a guess
+    trust: np.ndarray  # per example: 1 for the user's own, less for a dictionary's or a guess
 
     def take(self, rows: np.ndarray) -> "Labelled":
-        return Labelled(self.rules, self.values[rows], self.labels[rows], self.given[rows])
+        return Labelled(self.rules, self.values[rows], self.labels[rows], self.trust[rows])
 
     def shares(self) -> np.ndarray:
         """The labels, with each example's one vote divided among its senses."""

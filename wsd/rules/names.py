@@ -1,7 +1,11 @@
 """How features are spelled. A feature's name is its rule, so it is written for people."""
 
+import math
 import re
+from collections.abc import Mapping
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -36,7 +40,28 @@ def nearby_words(names: pa.Array) -> pa.Array:
     return pc.if_else(matches, pc.utf8_slice_codeunits(names, len(prefix), -len(suffix)), None)
 
 
-def types_and_subjects(names: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """Each name as a template, and what fills it: `"{}" nearby` and `heron`. Null if nothing."""
-    subjects = pc.struct_field(pc.extract_regex(names, r'(?s)"(?P<subject>.*)"'), "subject")
-    return pc.replace_substring_regex(names, r'(?s)".*"', '"{}"'), subjects
+class Types(NamedTuple):
+    """Names taken apart: `"heron" nearby` has the type `"{}" nearby` and the subject `heron`."""
+
+    templates: list[str]
+    numbers: np.ndarray  # each name's place among the templates
+    subjects: pa.Array
+
+    @classmethod
+    def of(cls, names: pa.Array) -> "Types":
+        subjects = pc.struct_field(pc.extract_regex(names, r'(?s)"(?P<subject>.*)"'), "subject")
+        types = pc.replace_substring_regex(names, r'(?s)".*"', '"{}"').dictionary_encode()
+        return cls(types.dictionary.to_pylist(), types.indices.to_numpy(), subjects)
+
+    def where(self, *templates: str) -> np.ndarray:
+        """The positions of the names of these types."""
+        wanted = np.array([template in templates for template in self.templates], bool)
+        return np.flatnonzero(wanted[self.numbers])
+
+    def factors(self, by_pattern: Mapping[str, float]) -> np.ndarray:
+        """For each name, the product of the factors whose pattern its type matches."""
+        products = [
+            math.prod(by for pattern, by in by_pattern.items() if re.search(pattern, template))
+            for template in self.templates
+        ]
+        return np.array(products, float)[self.numbers]

@@ -48,7 +48,8 @@ class Window:
 
 def windows(occurrences: pa.Table, language: str) -> Iterator[Window]:
     columns = (occurrences[name].to_pylist() for name in ("tokens_before", "word", "tokens_after"))
-    return (Window(*row, language) for row in zip(*columns, strict=True))
+    for before, word, after in zip(*columns, strict=True):
+        yield Window(before, word, after, language)
 
 
 def rich_features(

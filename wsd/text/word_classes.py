@@ -15,7 +15,7 @@ _CUTS = {
     'a word like "{}"': -1,
 }
 LISTED = 'a word of the class "{}"'
-_FREQUENT_WORDS = 30_000
+_FREQUENT_WORDS = 15_000
 
 
 @cache

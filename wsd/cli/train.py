@@ -1,0 +1,81 @@
+"""Learn senses from labelled examples or a dictionary, and label the corpus if one is given."""
+
+from typing import TYPE_CHECKING
+
+from wsd.cli import options
+from wsd.cli.summary import adopt_and_commit
+from wsd.errors import InputError
+from wsd.files import read_files
+from wsd.inventory import Inventory
+
+if TYPE_CHECKING:
+    from wsd.config import Config
+    from wsd.text.analysis import Analysis
+
+
+def add_arguments(parser: options.Parser) -> None:
+    options.add_inputs(parser, corpus=False, examples=False)
+    options.add_store(parser)
+    add_training(parser)
+    options.add_promotion(parser)
+    options.add_json(parser)
+
+
+def add_training(parser: options.Parser) -> None:
+    parser.add_argument("--config", metavar="FILE", help="language, forms, pinned and banned rules")
+    parser.add_argument(
+        "--inventory",
+        nargs="+",
+        action="extend",
+        metavar="FILE",
+        help="sense hierarchy, idioms, definitions and word classes",
+    )
+    options.add_method(parser)
+
+
+def load_inventory(arguments: options.Arguments) -> Inventory:
+    from wsd.readers.inventory import read_inventory
+
+    if not arguments.inventory:
+        return Inventory()
+    files = [file for path in arguments.inventory for file in read_files(path, "inventory")]
+    return read_inventory(files, options.read_options(arguments, "both").encoding)
+
+
+def training_analysis(arguments: options.Arguments, config: "Config") -> "Analysis":
+    """Examples are raw text, so a parse needs a pipeline whatever the corpus brings."""
+    from wsd.shards import fit_to_corpus
+
+    return fit_to_corpus(options.analysis_of(arguments, config, "parsed"), [])
+
+
+def run(arguments: options.Arguments) -> None:
+    from wsd.learning.targets import training_targets
+
+    config = options.load_config(arguments, needs_seeds=False)
+    inventory = load_inventory(arguments)
+    examples = options.load_examples(arguments, labelled=True) if arguments.examples else []
+    targets = training_targets(examples, config, inventory)
+    if not targets:
+        raise InputError("Nothing to learn from. Give --examples, or an --inventory with entries.")
+    shards = options.load_corpus(arguments)
+    gold = options.load_gate(arguments)
+    analysis = training_analysis(arguments, config)
+    options.start_spark_early()
+
+    from wsd.store.tables import Store
+    from wsd.workflow.run import open_run
+    from wsd.workflow.train import train_store
+
+    with open_run(Store(arguments.store), "train") as run:
+        models = train_store(
+            run,
+            examples,
+            targets,
+            shards,
+            analysis,
+            preset=arguments.preset,
+            inventory=inventory,
+            max_rejects=arguments.max_rejects,
+        )
+        adopt_and_commit(run, models, gold, arguments)

@@ -1,0 +1,49 @@
+"""Learn from examples, and label the corpus if there is one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from wsd.config import Target
+from wsd.inventory import Inventory
+from wsd.learning.train import MAX_UNLABELLED
+from wsd.model import TargetModel
+from wsd.records import Example
+from wsd.shards import Shard
+from wsd.spark.extract import MAX_REJECTS
+from wsd.spark.sampling import first_by_hash
+from wsd.spark.session import spark_session
+from wsd.spark.train import train
+from wsd.text.analysis import Analysis
+from wsd.text.occurrences import example_table
+from wsd.workflow.run import Run
+
+
+def train_store(
+    run: Run,
+    examples: Sequence[Example],
+    targets: Mapping[str, Target],
+    shards: Sequence[Shard],
+    analysis: Analysis,
+    *,
+    preset: str | None = None,
+    inventory: Inventory | None = None,
+    max_rejects: float = MAX_REJECTS,
+) -> dict[str, TargetModel]:
+    """With shards, the examples also seed a bootstrap over a sample of their occurrences."""
+    # An inventory often covers more words than the examples, and must not undo their models.
+    untouched = set(run.catalog.active) - {one.target for one in examples} if examples else set()
+    targets = {name: target for name, target in targets.items() if name not in untouched}
+    intake = run.read(shards, [(target, analysis) for target in targets.values()], max_rejects)
+    occurrences = spark_session().createDataFrame(example_table(examples))
+    if shards:
+        unlabelled = first_by_hash(intake.occurrences(list(targets)), MAX_UNLABELLED)
+        occurrences = occurrences.unionByName(unlabelled, allowMissingColumns=True)
+    with run.timed("learn"):
+        models = train(
+            occurrences, targets, analysis, preset=preset, inventory=inventory or Inventory()
+        )
+    corrections = run.catalog.corrections
+    return {
+        name: replace(model, corrections=corrections.get(name, {}))
+        for name, model in models.items()
+    }
