@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, NoReturn, Protocol
 from urllib.parse import quote, unquote
 
 from wsd.errors import InputError
@@ -116,9 +116,7 @@ def _decompressed(path: str) -> bytes:
 
 class LocalFiles:
     def list(self, pattern: str) -> Iterator[File]:
-        pattern = shown(pattern)
-        exact = os.path.exists(pattern)
-        for root in [pattern] if exact else glob.glob(pattern, recursive=True, include_hidden=True):
+        for root in _expand(Path(shown(pattern))):
             if not os.path.isdir(root):
                 yield _local_file(root, os.path.basename(root))
                 continue
@@ -144,6 +142,18 @@ class LocalFiles:
         os.remove(shown(path))
 
 
+def _expand(pattern: Path) -> list[str]:
+    """What exists is taken literally, so brackets in a real folder's name are no wildcard."""
+    real = next(path for path in (pattern, *pattern.parents) if os.path.exists(path))
+    if real == pattern:
+        return [str(real)]
+    rest = str(pattern.relative_to(real))
+    return [
+        str(real / found)
+        for found in glob.glob(rest, root_dir=real, recursive=True, include_hidden=True)
+    ]
+
+
 def _local_file(path: str, inside: str) -> File:
     try:
         status = os.stat(path)
@@ -152,5 +162,5 @@ def _local_file(path: str, inside: str) -> File:
     return File(LOCAL + _resolved(path), status.st_size, status.st_mtime_ns // 10**6, inside)
 
 
-def _unreadable(error: OSError) -> None:
+def _unreadable(error: OSError) -> NoReturn:
     raise InputError(f"{error.filename}: cannot be read: {error.strerror}.") from None

@@ -31,12 +31,12 @@ from wsd.readers.options import ReadOptions
 from wsd.records import Example
 from wsd.spark.frames import cached, spark_schema
 from wsd.spark.hadoop import HadoopFiles
+from wsd.spark.learn import learn
 from wsd.spark.progress import progress
 from wsd.text.analysis import analysis_for
 from wsd.text.finder import Finder
 from wsd.text.forms import forms_of, with_forms
 from wsd.text.occurrences import OCCURRENCES
-from wsd.workflow.bootstrap import learn
 
 MAX_EXAMPLES = 200_000
 _EXAMPLE_COLUMNS = ("id", "target", "start_char", "end_char", "sense", "senses", "pos")
@@ -87,7 +87,7 @@ class SenseEstimator(
         if any(sense.seeds or sense.forms for target in targets for sense in target.senses) or (
             targets and {"sense", "senses"}.isdisjoint(dataset.columns)
         ):
-            model = _from_seeds(dataset.select(self._text(dataset)), **settings)
+            model = _from_seeds(dataset.select(self._text(dataset).alias("text")), **settings)
         else:
             model = train(_examples(dataset, self._text(dataset)), **settings)
         return SenseModel(model, inputCol=self.getInputCol(), outputCol=self.getOutputCol())

@@ -133,7 +133,23 @@ def _joined_lines(lines: pa.Array) -> bytes:
 def _parquet_scan(shards: Sequence[Shard], task_bytes: int) -> Scan:
     reader = spark_session().read.options(mergeSchema=True, recursiveFileLookup=True)
     table = reader.parquet(*_paths(shards))
-    return _column_scan(table, shards[0], F.col("_metadata.file_path"), task_bytes)
+    scan = _column_scan(table, shards[0], F.col("_metadata.file_path"), task_bytes)
+    read = scan.pieces
+
+    def pieces(batches: Iterable[pa.RecordBatch]) -> Iterator[Piece]:
+        return ((source, _with_some_text(records)) for source, records in read(batches))
+
+    return scan._replace(pieces=pieces) if len(shards) > 1 else scan
+
+
+def _with_some_text(records: Iterable[Document | Reject]) -> Iterator[Document | Reject]:
+    """Spark fills a column that only the other shards have with nulls."""
+    has_text = False
+    for record in records:
+        has_text = has_text or isinstance(record, Reject) or bool(record.text)
+        yield record
+    if not has_text:
+        raise InputError("no row has any text. If its column has another name, pass --text-column.")
 
 
 def _delta_scan(shard: Shard, already_read: list[str], task_bytes: int) -> Scan:

@@ -27,6 +27,7 @@ def train(
     *,
     preset: str | None,
     inventory: Inventory,
+    hide_form: bool = False,
 ) -> dict[str, TargetModel]:
     """`occurrences` has the columns of an `example_table`."""
     shared = occurrences.sparkSession.sparkContext.broadcast((targets, inventory))
@@ -34,7 +35,9 @@ def train(
     def fit(key: tuple[pa.Scalar], rows: pa.Table) -> pa.Table:
         targets, inventory = shared.value
         target = targets[key[0].as_py()]
-        model = train_target(rows, target, analysis, preset=preset, inventory=inventory)
+        model = train_target(
+            rows, target, analysis, preset=preset, inventory=inventory, hide_form=hide_form
+        )
         return pa.table([[definition_of(model)], [_packed(rule_table([model]))]], schema=_FITTED)
 
     groups = occurrences.repartition(_TASKS_PER_CORE * cores(), "target").groupBy("target")

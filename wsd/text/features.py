@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wsd.rules.matrix import Features
 from wsd.text.analysis import Analysis, analyse
@@ -31,6 +32,8 @@ def extract_features(occurrences: pa.Table, analysis: Analysis, wanted: FeatureS
     if wanted.hide_form:
         occurrences, analysis = _hide_form(occurrences, analysis, wanted.kind)
     occurrences = analyse(occurrences, analysis)
+    if wanted.hide_form:
+        occurrences = _without_accents(occurrences)
     parsed = parses(occurrences) if analysis.tagger else []
     if wanted.kind == EKER:
         return Features.from_rows(eker_features(one, wanted.phrases) for one in parsed)
@@ -69,3 +72,12 @@ def _hide_form(occurrences: pa.Table, analysis: Analysis, kind: str) -> tuple[pa
     if kind == EKER:
         return fill(occurrences, "analysis", None), analysis
     return occurrences, Analysis(analysis.language)
+
+
+def _without_accents(occurrences: pa.Table) -> pa.Table:
+    """Text whose target needs its accent restored has lost the accents around it too."""
+    for name in ("tokens_before", "tokens_after"):
+        apart = pc.utf8_normalize(occurrences[name], "NFD")
+        bare = pc.replace_substring_regex(apart, "[\u0300-\u036f]", "")
+        occurrences = occurrences.set_column(occurrences.schema.get_field_index(name), name, bare)
+    return occurrences

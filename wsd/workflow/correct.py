@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from wsd.learning.corrections import Corrections
 from wsd.model import TargetModel
+from wsd.spark.learn import learn
 from wsd.text.features import EKER
-from wsd.workflow.bootstrap import learn
 from wsd.workflow.run import Run
 
 

@@ -25,6 +25,7 @@ from wsd.spark.hadoop import has_class
 from wsd.spark.jars import delta_package
 from wsd.spark.label import LABELS, label
 from wsd.spark.progress import progress
+from wsd.spark.session import session_settings
 from wsd.store.catalog import Catalog
 from wsd.store.ledger import SHARDS, ledger_rows, read_ledger
 from wsd.store.models import rule_table
@@ -36,6 +37,9 @@ from wsd.text.forms import forms_of
 from wsd.workflow.intake import Intake
 
 logger = logging.getLogger(__name__)
+
+# A commit also adds rows, such as a new shard's, that are outside what it replaces.
+_WRITING = {"spark.databricks.delta.replaceWhere.constraintCheck.enabled": False}
 
 
 @contextmanager
@@ -141,7 +145,7 @@ class Run:
 
         shards = [*self.unfinished.shards.values(), *intake.plan.read]
         with committing(self.store, shards, targets, self.unfinished.notes):
-            with self.timed("write"), progress("Writing the tables"):
+            with self.timed("write"), progress("Writing the tables"), session_settings(_WRITING):
                 _together(intake.write_occurrences, write_models_then_labels, write_bookkeeping)
             self.write_record()
         return self.record

@@ -7,7 +7,7 @@ from wsd import sql
 from wsd.errors import InputError
 from wsd.shards import Shard
 from wsd.spark.progress import progress
-from wsd.spark.session import session_settings
+from wsd.spark.session import cores, session_settings
 from wsd.store.safety import committing
 from wsd.store.tables import TABLES
 from wsd.workflow.run import Run, require_delta
@@ -37,9 +37,8 @@ def forget(run: Run, shards: Sequence[Shard], doc_ids: Sequence[str]) -> None:
         for table in _TABLES_WITH_TEXT[:2] if doc_ids else _TABLES_WITH_TEXT:
             run.store.alter(table, lambda delta: delta.delete(rows))
         run.write_ledger(ledger)
-        with session_settings({"spark.databricks.delta.retentionDurationCheck.enabled": False}):
-            for table in _TABLES_WITH_TEXT:
-                run.store.alter(table, lambda delta: delta.vacuum(0))
+        for table in _TABLES_WITH_TEXT:
+            _vacuum(run, table, at_once=True)
         run.unfinished.restate(run.store, [ledger[one.source] for one in others])
         run.write_record()
 
@@ -71,5 +70,15 @@ def maintain(run: Run) -> None:
     for table in TABLES:
         with run.timed(table), progress(f"Compacting {table}"):
             run.store.alter(table, lambda delta: delta.optimize().executeCompaction())
-            run.store.alter(table, lambda delta: delta.vacuum())
+            _vacuum(run, table)
     run.write_record()
+
+
+def _vacuum(run: Run, table: str, *, at_once: bool = False) -> None:
+    settings = {
+        "spark.databricks.delta.retentionDurationCheck.enabled": not at_once,
+        # Delta would list the folder with 10,000 tasks.
+        "spark.sql.sources.parallelPartitionDiscovery.parallelism": cores(),
+    }
+    with session_settings(settings):
+        run.store.alter(table, lambda delta: delta.vacuum(0 if at_once else None))
