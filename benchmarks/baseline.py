@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 import pyarrow as pa
-import spacy
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
@@ -26,7 +25,9 @@ def bare_scan(spark: SparkSession, corpus: str) -> int:
 
 
 @cache
-def _pipeline() -> spacy.Language:
+def _pipeline():
+    import spacy
+
     return spacy.load("en_core_web_sm", exclude=["ner"])
 
 
@@ -60,15 +61,11 @@ def extract(spark: SparkSession, corpus: str, forms: Sequence[str]) -> int:
     return matching.mapInArrow(analyse, "id string, form string, features array<string>").count()
 
 
-def plain_session() -> SparkSession:
+def plain_session(**settings: str) -> SparkSession:
     os.environ["PYSPARK_PYTHON"] = sys.executable
-    builder = SparkSession.builder.master("local[*]").config("spark.driver.memory", "2g")
-    return (
-        builder.config("spark.driver.bindAddress", "127.0.0.1")
-        .config("spark.driver.host", "127.0.0.1")
-        .config("spark.ui.enabled", "false")
-        .getOrCreate()
-    )
+    loopback = dict.fromkeys(["spark.driver.bindAddress", "spark.driver.host"], "127.0.0.1")
+    settings |= loopback | {"spark.ui.enabled": "false", "spark.driver.memory": "2g"}
+    return SparkSession.builder.master("local[*]").config(map=settings).getOrCreate()
 
 
 if __name__ == "__main__":

@@ -1,0 +1,59 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PACKED := build/environment
+
+.PHONY: setup demo test lint environment test-cluster benchmark
+
+setup: $(VENV)/.installed
+
+$(VENV)/.installed: setup.cfg
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(call install_pipeline,$(VENV))
+	touch $@
+
+# spaCy's English pipeline is not on PyPI. It comes from conda-forge if micromamba is here, and
+# otherwise from spaCy's own downloader.
+define install_pipeline
+	$(1)/bin/python -c 'import en_core_web_sm' 2>/dev/null || \
+	if command -v micromamba >/dev/null; then \
+		scratch=$$(mktemp -d) && \
+		micromamba create --quiet --yes --no-deps --prefix $$scratch/env \
+			--channel conda-forge 'spacy-model-en_core_web_sm=3.8' && \
+		find $$scratch/env -maxdepth 4 -name 'en_core_web_sm*' -prune \
+			-exec cp -RL {} $$(echo $(1)/lib/python3*/site-packages) ';' && \
+		rm -rf $$scratch; \
+	else $(1)/bin/python -m spacy download en_core_web_sm; fi
+endef
+
+demo: setup
+	rm -rf build/demo
+	$(BIN)/wsd bootstrap --config conf/demo.yaml --corpus sample/corpus --carry date genre \
+		--store build/demo
+
+test: setup
+	$(BIN)/python -m pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# The package with all that it needs, for spark-submit's --archives. Spark brings its own jars.
+environment:
+	rm -rf $(PACKED) build/lib
+	$(PYTHON) -m venv $(PACKED)
+	$(PACKED)/bin/python -m pip install --quiet .
+	$(call install_pipeline,$(PACKED))
+	tar -C $(PACKED) --exclude 'pyspark/jars' -cf - . | gzip -1 > $(PACKED).tar.gz
+
+build/seaweedfs:
+	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge seaweedfs
+
+# A standalone master with two workers, an S3 server, SIGKILL at each commit and a full disk.
+test-cluster: setup environment build/seaweedfs
+	$(BIN)/python -m pytest -m cluster
+
+benchmark: setup
+	$(BIN)/python -m benchmarks.speed $(DATA)

@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+from wsd.readers.options import ReadOptions
+from wsd.shards import SKIPPED, Search, list_shards
+from wsd.workflow.plan import make_plan
+
+CRANE = {"crane": Search(frozenset({("crane", False), ("cranes", False)}), "tokens;")}
+
+
+def listing(folder, *names, **options):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("{}")
+    return list_shards(str(folder), ReadOptions(**options))
+
+
+def ledger_of(shards):
+    return {one.source: replace(one, searches=CRANE, occurrences=1) for one in shards}
+
+
+def test_files_that_cannot_be_read_are_named_and_markers_are_not(tmp_path, caplog):
+    shards = listing(
+        tmp_path, "a é.jsonl", "_b.jsonl", ".tmp/c.jsonl", "d.pdf", "_SUCCESS", ".a.jsonl.crc"
+    )
+    assert [one.source for one in shards if one.format != SKIPPED] == [
+        (tmp_path / "a é.jsonl").as_uri()
+    ]
+    assert len(shards) == 4
+    assert all(name in caplog.text for name in ("_b.jsonl", "c.jsonl", "d.pdf"))
+
+
+def test_a_shard_has_one_name_however_it_is_reached(tmp_path, monkeypatch):
+    [shard] = listing(tmp_path / "monday [1]", "a.jsonl")
+    (tmp_path / "latest").symlink_to(tmp_path / "monday [1]")
+    monkeypatch.chdir(tmp_path)
+    for path in ("latest", "latest/*.jsonl", "./monday [1]/", shard.source):
+        assert list_shards(path, ReadOptions()) == [shard]
+
+
+def test_fewer_forms_and_a_shallower_analysis_need_no_work(tmp_path):
+    shards = listing(tmp_path, "a.jsonl")
+    plan = make_plan(
+        ledger_of(shards), shards, {"crane": Search(frozenset({("Crane", True)}), "tok")}
+    )
+    assert (plan.read, plan.unchanged, plan.reanalyse) == ([], 1, set())
+
+
+def test_a_deeper_analysis_needs_no_shard(tmp_path):
+    wanted = {"crane": CRANE["crane"]._replace(analysis="tokens; parser;")}
+    plan = make_plan(ledger_of(listing(tmp_path, "a.jsonl")), [], wanted)
+    assert (plan.read, plan.reanalyse) == ([], {"crane"})
+
+
+def test_reading_options_are_remembered_until_others_are_given(tmp_path):
+    ledger = ledger_of(listing(tmp_path, "a.jsonl", carry=("date",)))
+    assert not make_plan(ledger, listing(tmp_path), CRANE).read
+    assert make_plan(ledger, listing(tmp_path, carry=("outlet",)), CRANE).read
