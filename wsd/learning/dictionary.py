@@ -1,15 +1,22 @@
 """What an inventory adds to training: examples made of its entries, idioms and word classes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from wsd.config import Target
 from wsd.inventory import Inventory, SenseEntry
 from wsd.records import Example
+from wsd.rules.decision_list import DecisionList
+from wsd.rules.matrix import fixed_point
 from wsd.text.features import FeatureSet
 from wsd.text.finder import Finder
 from wsd.text.forms import forms_of, inflections
 from wsd.text.lexicon import fold
+
+_ORDER_WEIGHT = 0.5
 
 
 def entries_of(target: Target, inventory: Inventory) -> list[SenseEntry]:
@@ -37,3 +44,18 @@ def dictionary_examples(
         for text in (*entry.examples, *entry.idioms, *defining):
             for start, end, _ in sorted(finder.find(text))[:1]:
                 yield Example("", target.name, text, start, end, (entry.sense,), entry.pos)
+
+
+def with_order_as_prior(
+    rules: DecisionList, entries: Sequence[SenseEntry], senses: Sequence[str]
+) -> DecisionList:
+    """Within a part of speech, dictionaries put the commonest sense first."""
+    if rules.prior is None:
+        return rules
+    listed: Counter[str | None] = Counter()
+    ranks: dict[str, int] = {}
+    for entry in entries:
+        listed[entry.pos] += 1
+        ranks.setdefault(entry.sense, listed[entry.pos])
+    handicap = _ORDER_WEIGHT * np.log([ranks.get(sense, 1) for sense in senses])
+    return replace(rules, prior=fixed_point(rules.prior - handicap))

@@ -11,7 +11,12 @@ from scipy import sparse
 from wsd.config import Target
 from wsd.errors import InputError
 from wsd.inventory import Inventory
-from wsd.learning.dictionary import dictionary_examples, entries_of, with_inventory
+from wsd.learning.dictionary import (
+    dictionary_examples,
+    entries_of,
+    with_inventory,
+    with_order_as_prior,
+)
 from wsd.learning.fitted import Regression
 from wsd.learning.hierarchy import hierarchical_lists
 from wsd.learning.seeds import SeedReader
@@ -73,10 +78,14 @@ def train_target(
     examples = Labelled(rules, values[: len(labels)], labels, trust)
 
     learner = _Learner(preset, senses, inventory.parents, analysis.language)
-    lists = learner.learn(examples)
-    if len(unlabelled) and len(senses) > 1:
-        for share in _GUESSED_SHARES:
-            lists = learner.learn(_with_guesses(examples, values[len(labels) :], lists, share))
+    lists: Lists = {}
+    for share in (0, *_GUESSED_SHARES) if len(unlabelled) and len(senses) > 1 else (0,):
+        known = _with_guesses(examples, values[len(labels) :], lists, share) if share else examples
+        lists = learner.learn(known)
+        if not len(given):
+            lists[TOP] = with_order_as_prior(
+                lists[TOP], inventory.entries.get(target.name, ()), senses
+            )
     lists = {name: one.without(banned) for name, one in lists.items()}
     training = {
         "occurrences": len(given),

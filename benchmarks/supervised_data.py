@@ -1,0 +1,96 @@
+"""The public sets as the supervised benchmarks use them. Each is parsed once, and then cached."""
+
+import argparse
+import tarfile
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wsd.config import Target
+from wsd.evaluation.answers import table_answers
+from wsd.evaluation.scores import Answer, score
+from wsd.files import read_files
+from wsd.inventory import Inventory
+from wsd.learning.train import train_target
+from wsd.model import TargetModel
+from wsd.readers.examples import read_examples
+from wsd.readers.inventory import read_inventory
+from wsd.readers.options import ReadOptions
+from wsd.text.analysis import Analysis, analyse
+from wsd.text.occurrences import by_target, example_table
+
+SETS = ("senseval1", "senseval2", "homographs", "coarsewsd")
+PARSED = Analysis("en", "en_core_web_sm")
+
+
+@dataclass(frozen=True)
+class Data:
+    folder: Path
+    cache: Path
+
+    def cached(self, name: str, make: Callable[[], pa.Table]) -> pa.Table:
+        path = self.cache / f"{name}.parquet"
+        if not path.exists():
+            self.cache.mkdir(parents=True, exist_ok=True)
+            pq.write_table(make(), path)
+        return pq.read_table(path)
+
+    def table(self, name: str, part: str) -> pa.Table:
+        def parse() -> pa.Table:
+            files = read_files(str(self.folder / name / f"{part}.jsonl.gz"), "examples")
+            return analyse(
+                example_table(read_examples(files, ReadOptions(), labelled=True)), PARSED
+            )
+
+        return self.cached(f"{name}.{part}.{PARSED.reach}", parse)
+
+    def originals(self, name: str, *parts: str) -> list[tuple[str, bytes]]:
+        """The files as they circulate whose path has one of these parts."""
+        with tarfile.open(self.folder / name / "original.tar.gz") as archive:
+            return [
+                (member.name, archive.extractfile(member).read())
+                for member in archive
+                if member.isfile() and any(part in member.name for part in parts)
+            ]
+
+    def inventory(self, name: str) -> Inventory:
+        return read_inventory(self.originals(name, "DICT/", "sampletask.senses", "sensemap"))
+
+
+def fit(rows: pa.Table, name: str, analysis: Analysis = PARSED, **settings: Any) -> TargetModel:
+    return train_target(rows, Target(name, one_sense_per_document=False), analysis, **settings)
+
+
+def answers_on(train: pa.Table, test: pa.Table, **settings: Any) -> list[Answer]:
+    """In the order of `by_target(test)`."""
+    training = dict(by_target(train))
+    return [
+        answer
+        for name, rows in by_target(test)
+        for answer in table_answers(rows, fit(training.get(name, train[:0]), name, **settings))
+    ]
+
+
+def accuracy(name: str, answers: list[Answer]) -> float:
+    return 100 * score(answers)["mean_recall" if name == "coarsewsd" else "recall"]
+
+
+def show_row(*cells: object) -> None:
+    texts = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print(f"| {' | '.join(texts)} |", flush=True)
+
+
+def run_sections(sections: Mapping[str, Callable[[Data], None]], description: str | None) -> None:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(sections)}; by default all")
+    parser.add_argument("--cache", type=Path, default=Path("build/benchmarks"))
+    arguments = parser.parse_args()
+    chosen: Iterable[str] = arguments.sections or sections
+    for name in chosen:
+        print(f"\n{name}")
+        sections[name](Data(arguments.data, arguments.cache))
