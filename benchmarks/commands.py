@@ -135,7 +135,7 @@ def scale(data: Path) -> None:
 def cores(data: Path) -> None:
     """The warm work of the command, held to one core and to two."""
     code = (
-        "import sys, pathlib; from benchmarks.extraction import *; data = pathlib.Path(sys.argv[1]);"
+        "import sys; from benchmarks.extraction import *; data = Path(sys.argv[1]);"
         "print(time_extraction(data / 'enwiki', twelve_targets(data), times=3).seconds)"
     )
     timings = []
@@ -151,7 +151,8 @@ def _scaled(name: str, config: Path, corpus: Path, store: Path, **baselines: Tim
     [run] = DeltaTable(store / "runs").to_pyarrow_table().to_pylist()
     largest = max(target["labels"] for target in run["targets"]) / run["labels"]
     each = 1e6 * timing.seconds / run["labels"]
-    details = f"{run['labels']:,} labels, largest target {largest:.0%}, {each:.0f} µs each, {dict(run['timings'])}"
+    details = f"{run['labels']:,} labels, largest target {largest:.0%}, {each:.0f} µs each"
+    print(dict(run["timings"]))
     return report(f"{name} ({details})", timing, **baselines)
 
 

@@ -117,7 +117,7 @@ def _check_against_plain_search(corpus: Path, forms: list[str], spans) -> None:
                 expected |= {(row["id"], *m.span(), m[0]) for m in pattern.finditer(row["text"])}
     different = expected ^ set(map(tuple, spans))
     print(
-        f"A plain search finds {len(expected):,} occurrences; {len(different)} differ from our {len(spans):,}."
+        f"A plain search finds {len(expected):,}; {len(different)} differ from our {len(spans):,}."
     )
     assert not different, sorted(different)[:10]
 
@@ -147,7 +147,7 @@ def iterations(data: Path) -> None:
 
 
 def _plain_iteration(table: pa.Table, copies: DataFrame, vocabulary: pa.Array, learner) -> Timing:
-    """Relabel in `mapInArrow`, then `explode` and `groupBy`. It too has numbered, cached features."""
+    """Relabel in `mapInArrow`, then `explode` and `groupBy`. Its features are cached numbers."""
     values = extract_features(table, SURFACE, FeatureSet()).over(vocabulary)
     rows = pa.table({"features": pa.ListArray.from_arrays(values.indptr, values.indices)})
     frame = (

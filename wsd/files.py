@@ -3,17 +3,16 @@
 import glob
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, NoReturn, Protocol
 from urllib.parse import quote, unquote
 
 from wsd.errors import InputError
+from wsd.readers.compression import decompress
 
 LOCAL = "file://"
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:/")
-_CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
 
 
 class File(NamedTuple):
@@ -102,16 +101,12 @@ def read_files(pattern: str, what: str) -> list[tuple[str, bytes]]:
 
 
 def _decompressed(path: str) -> bytes:
-    suffix = os.path.splitext(path)[1].lower()
     try:
-        content = file_system(path).read(path)
-        if suffix in _CODECS:
-            import pyarrow as pa
-
-            return pa.input_stream(pa.py_buffer(content), compression=_CODECS[suffix]).read()
-        return zlib.decompress(content) if suffix == ".deflate" else content
-    except (OSError, zlib.error) as error:
-        raise InputError(f"{shown(path)}: cannot be read: {error}") from None
+        return b"".join(decompress(path, file_system(path).read(path)))
+    except OSError as error:
+        raise InputError(f"{shown(path)}: cannot be read: {error.strerror}.") from None
+    except InputError as error:
+        raise InputError(f"{shown(path)}: {error}") from None
 
 
 class LocalFiles:

@@ -103,7 +103,8 @@ def test_a_word_never_seen_gets_a_rule_from_words_like_it():
 
 
 def test_occurrences_in_one_sentence_are_judged_on_their_own():
-    text = "By the marsh a heron and a crane nest, and on the other side of the town a steel tower crane lifts cargo."
+    text = "By the marsh a heron and a crane nest, and on the other side of the town"
+    text += " a steel tower crane lifts cargo."
     assert label(learn(BIRD, MACHINE), text)["sense"] == ["bird", "machine"]
 
 

@@ -42,7 +42,14 @@ def write_csv(path, encoding):
         csv.writer(file, delimiter=";").writerows(row.values() for row in ROWS)
 
 
-def test_every_format_and_codec_gives_the_same_occurrences(spark, tmp_path):
+@pytest.fixture(params=["whole", "streamed"])
+def either_way(request, monkeypatch):
+    """Small files reach Python whole, and large ones line by line."""
+    if request.param == "streamed":
+        monkeypatch.setattr("wsd.spark.scans.choice._MAX_WHOLE_FILE_BYTES", 0)
+
+
+def test_every_format_and_codec_gives_the_same_occurrences(spark, tmp_path, either_way):
     content = write_jsonl(tmp_path / "a b/é [1] 100%.jsonl", ROWS).read_bytes()
     (tmp_path / "bom.jsonl").write_bytes(b"\xef\xbb\xbf" + content.replace(b"}\n", b"}\r\n"))
     (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(content))
@@ -61,7 +68,7 @@ def test_every_format_and_codec_gives_the_same_occurrences(spark, tmp_path):
     assert (tmp_path / "a b/é [1] 100%.jsonl").as_uri() in by_source
 
 
-def test_another_encoding_is_read_only_when_named(spark, tmp_path):
+def test_another_encoding_is_read_only_when_named(spark, tmp_path, either_way):
     write_csv(tmp_path / "a.csv", "utf-16")
     assert [row["start_char"] for row in run(tmp_path, encoding="utf-16")[0]] == [14, 29, 0]
     with pytest.raises(InputError, match="--encoding"):
@@ -69,7 +76,7 @@ def test_another_encoding_is_read_only_when_named(spark, tmp_path):
 
 
 def test_positions_hold_when_a_large_shard_is_split(spark, tmp_path, monkeypatch):
-    monkeypatch.setattr("wsd.spark.scan._MAX_TASK_BYTES", 3000)
+    monkeypatch.setattr("wsd.spark.scans.choice._MAX_TASK_BYTES", 3000)
     lines = [json.dumps({"text": f"{number} crane {'x' * 40}"}) for number in range(200)]
     lines[150] = "{broken"
     (tmp_path / "a.jsonl").write_text("\n".join(lines))
@@ -86,10 +93,16 @@ def test_positions_hold_when_a_large_shard_is_split(spark, tmp_path, monkeypatch
         ("a.jsonl", lambda content: content[:-20], "truncated"),
         ("a.jsonl", lambda content: content + b"oops\n" * 20, "20 of 70 records are broken"),
         ("a.jsonl", lambda content: content.replace(b'"text"', b'"body"'), "--text-column"),
+        (
+            "a.jsonl.zst",
+            lambda content: pa.compress(content, "zstd", asbytes=True)[:-99],
+            "truncated",
+        ),
+        ("a.jsonl.bz2", lambda content: bz2.compress(content)[:-99], "truncated"),
         ("a.parquet", lambda content: content, "damaged"),
     ],
 )
-def test_a_damaged_shard_fails_the_run_by_name(spark, tmp_path, name, damage, cause):
+def test_a_damaged_shard_fails_the_run_by_name(spark, tmp_path, either_way, name, damage, cause):
     content = write_jsonl(tmp_path / "good.jsonl", documents(50)).read_bytes()
     (tmp_path / name).write_bytes(damage(content))
     with pytest.raises(InputError, match=f"(?s){name}.*{cause}"):

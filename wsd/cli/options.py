@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 Parser = argparse.ArgumentParser
 Arguments = argparse.Namespace
 
+_PARSING: dict[str, dict[str, Any]] = {"carry": {"nargs": "+"}, "header_row": {"type": int}}
+
 
 def add_store(parser: Parser) -> None:
     parser.add_argument("--store", required=True, metavar="DIR", help="the folder of Delta tables")
@@ -56,7 +58,7 @@ def add_inputs(parser: Parser, *, corpus: bool | None = None, examples: bool | N
     for field in fields(ReadOptions):
         if uses[field.metadata["for"]]:
             details: dict[str, Any] = {key: field.metadata[key] for key in ("help", "choices")}
-            details |= {"carry": {"nargs": "+"}, "header_row": {"type": int}}.get(field.name, {})
+            details |= _PARSING.get(field.name, {})
             group.add_argument(
                 f"--{field.name.replace('_', '-')}", default=field.default, **details
             )

@@ -63,7 +63,7 @@ def split_by_document(occurrences: pa.Table, words: Sequence[str]) -> Splits:
         )
     name = pa.repeat("_".join(words), len(occurrences))
     table = occurrences.set_column(occurrences.schema.get_field_index("target"), "target", name)
-    table = table.append_column("senses", pa.array([[words[sense]] for sense in senses]))
+    table = table.append_column("senses", pa.array([[words[sense]] for sense in senses.tolist()]))
 
     sizes = np.array(list(SIZES.values()))
     per_word = min(totals.min(), sizes.sum() // len(words))

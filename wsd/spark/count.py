@@ -98,7 +98,8 @@ class SparkEvidence:
         lists = self._context.broadcast(steps)
 
         def relabel_and_count(batches: Iterable[pa.RecordBatch]) -> Batches:
-            steps, totals = lists.value, {}
+            steps = lists.value
+            totals: dict[str, np.ndarray] = {}
             for name, arrays in _rows(batches):
                 if name in steps:
                     block = _unpack_block(arrays, steps[name].seeds.shape[0])

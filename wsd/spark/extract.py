@@ -11,11 +11,13 @@ from pyspark.sql import functions as F
 
 from wsd.errors import InputError
 from wsd.files import from_uri, shown
+from wsd.readers.compression import DAMAGED
 from wsd.readers.mistakes import Mistakes
 from wsd.records import Document, Reject
 from wsd.shards import Shard
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, cached, spark_schema, union
-from wsd.spark.scan import Piece, scans
+from wsd.spark.scans.choice import scans
+from wsd.spark.scans.pieces import Piece
 from wsd.spark.session import session_settings
 from wsd.text.analysis import Analysis, analyse
 from wsd.text.finder import Finder
@@ -179,10 +181,7 @@ def _explained(error: Exception) -> Exception:
     message = str(error)
     unreadable = re.search(r"(?:FAILED_READ_FILE|READ_FILE_FOOTER).*?(\w+:/\S+?)\.?\s", message)
     if unreadable:
-        return InputError(
-            f"{shown(from_uri(unreadable[1]))}: the shard is truncated, damaged or gone, or is not "
-            "what its name says. Copy it again, or move it out of the corpus."
-        )
+        return InputError(f"{shown(from_uri(unreadable[1]))}: {DAMAGED}")
     if "CANNOT_MERGE" in message or "COLUMN_ALREADY_EXISTS" in message:
         return InputError(
             "The Parquet shards disagree on a column's type or spelling. Label each kind in a run "

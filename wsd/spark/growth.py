@@ -6,7 +6,7 @@ from delta import DeltaTable
 from pyspark.errors import PySparkException
 
 from wsd.shards import Search, Shard
-from wsd.spark.scan import delta_version
+from wsd.spark.scans.columns import delta_version
 from wsd.spark.session import spark_session
 
 
@@ -33,8 +33,8 @@ def _only_appended(known: Shard, now: Shard) -> bool:
     commits = history.where(f"version BETWEEN {old} AND {new}").selectExpr(
         "unix_millis(timestamp) AS written", "operation", "operationParameters.mode", "version"
     )
-    first, *later = sorted(commits.collect(), key=lambda commit: commit.version) or [None]
+    rows = sorted(commits.collect(), key=lambda commit: commit.version)
     # A table that was dropped and made again has the same version numbers, at other times.
-    is_same_table = first and (first.version, first.written) == (old, written)
-    appends = [(commit.operation, commit.mode) == ("WRITE", "Append") for commit in later]
-    return bool(is_same_table) and len(appends) == new - old > 0 and all(appends)
+    is_same_table = [(one.version, one.written) for one in rows[:1]] == [(old, written)]
+    appends = [(commit.operation, commit.mode) == ("WRITE", "Append") for commit in rows[1:]]
+    return is_same_table and len(appends) == new - old > 0 and all(appends)

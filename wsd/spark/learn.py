@@ -31,7 +31,7 @@ def learn(
     preset: str | None,
     corrections: Mapping[str, Corrections] | None = None,
 ) -> dict[str, TargetModel]:
-    models = {}
+    models: dict[str, TargetModel] = {}
     if seeded := [target for target in targets if not is_confusion_set(target)]:
         with closing(SparkEvidence(occurrences, rows)) as evidence:
             models |= bootstrap(evidence, seeded, analysis, preset, corrections)

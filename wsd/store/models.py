@@ -113,7 +113,10 @@ def load_models(store: Store, versions: Sequence[Version] | None = None) -> dict
     if not versions:
         return {}
     numbers = sorted({version.model_version for version in versions})
-    wanted = {"model_version": numbers, "target": [version.target for version in versions]}
+    wanted: dict[str, list] = {
+        "model_version": numbers,
+        "target": [version.target for version in versions],
+    }
     rules = dict(by_target(store.read("rules", RULES, wanted)))
     models = {}
     for version in versions:

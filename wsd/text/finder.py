@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from wsd.text.forms import Form
 
@@ -34,23 +33,37 @@ class Finder:
     """
 
     def __init__(self, searches: Mapping[str, Iterable[Form]]) -> None:
-        candidates = defaultdict(list)
-        for target, forms in searches.items():
-            for form in forms:
-                for anchor in _anchors(form[0].split()[0]):
-                    candidates[anchor].append((target, form))
+        listed = sorted(
+            (anchor, target, form)
+            for target, forms in searches.items()
+            for form in forms
+            for anchor in _anchors(form[0].split()[0])
+        )
+        # "crane" finds "cranes" too, so an anchor that starts with another is not searched for.
+        candidates: dict[bytes, list[tuple[str, Form]]] = {}
+        for anchor, target, form in listed:
+            last = next(reversed(candidates), anchor)
+            candidates.setdefault(last if anchor.startswith(last) else anchor, []).append(
+                (target, form)
+            )
         self._candidates = list(candidates.values())
         self._starts_word = [anchor[0] in _ASCII_WORD_BYTES for anchor in candidates]
-        self._search = BytesAhoCorasick(list(candidates), implementation=Implementation.DFA)
+        # Anchors of plain letters cannot reach across a word's start and so hide one another.
+        # That allows the search without overlaps, which uses vector instructions.
+        self._overlapping = not all(map(bytes.isalnum, candidates))
+        kind = MatchKind.Standard if self._overlapping else MatchKind.LeftmostFirst
+        self._search = BytesAhoCorasick(list(candidates), kind, Implementation.DFA)
 
     def find(self, text: str) -> list[Hit]:
         """The hits in text order."""
         data = text.encode("utf-8", "surrogatepass").lower()
         anchors = [
             (start, anchor)
-            for anchor, start, _ in self._search.find_matches_as_indexes(data, overlapping=True)
+            for anchor, start, _ in self._search.find_matches_as_indexes(data, self._overlapping)
             if not (start and data[start - 1] in _ASCII_WORD_BYTES and self._starts_word[anchor])
         ]
+        if not anchors:
+            return []
         anchors.sort()
         hits = set()
         all_ascii = len(data) == len(text)

@@ -1,6 +1,5 @@
 """Tables of occurrences: cutting them from documents and examples, and walking through them."""
 
-import hashlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from xxhash import xxh3_64_intdigest
 
 from wsd.config import Target
 from wsd.records import Annotation, Document, Example
@@ -48,8 +48,7 @@ Row = tuple[Any, ...]  # the values of OCCURRENCES, in order
 
 
 def stable_hash(text: str) -> int:
-    digest = hashlib.sha1(text.encode("utf-8", "surrogatepass"), usedforsecurity=False).digest()
-    return int.from_bytes(digest[:8], signed=True)
+    return xxh3_64_intdigest(text.encode("utf-8", "surrogatepass")) - 2**63
 
 
 def window(text: str, start: int, end: int) -> tuple[str, str, str]:

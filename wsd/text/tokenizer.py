@@ -10,7 +10,7 @@ from wsd.errors import InputError
 from wsd.text.lexicon import normalize
 
 # Most chunks are a word in plain punctuation, which needs none of spaCy's slower rules.
-_PLAIN_CHUNK = re.compile(r'([("]*)([A-Za-z]+)([,;:)"]*)((?<=[a-z)"]{2})\.)?')
+_PLAIN_CHUNK = re.compile(r'([("]*)([A-Za-z]+|[0-9]{2,})([,;:)"]*)((?<=[a-z0-9)"]{2})\.)?')
 _MAX_CACHED_CHUNKS = 500_000
 
 

@@ -1,0 +1,1 @@
+"""Spark's side of reading shards: any Hadoop file system in, documents out."""

@@ -1,0 +1,57 @@
+"""What all ways of reading shards have in common."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
+
+from wsd.readers.options import ReadOptions
+from wsd.records import Document, Reject
+from wsd.shards import Shard
+from wsd.spark.hadoop import escape_glob
+
+FILE_COST_BYTES = 16 << 10
+
+Piece = tuple[str, Iterator[Document | Reject]]  # a source, and some or all of its records
+
+
+class Scan(NamedTuple):
+    """Shards that Spark can read together."""
+
+    frame: DataFrame
+    pieces: Callable[[Iterable[pa.RecordBatch]], Iterator[Piece]]  # runs on the executors
+    settings: dict[str, object]  # in force while the frame is first computed
+    options: ReadOptions
+
+
+def task_settings(task_bytes: int) -> dict[str, object]:
+    return {
+        "spark.sql.files.maxPartitionBytes": task_bytes,
+        "spark.sql.files.openCostInBytes": FILE_COST_BYTES,
+        "spark.sql.files.minPartitionNum": 1,
+        "spark.sql.files.ignoreCorruptFiles": False,
+        "spark.sql.files.ignoreMissingFiles": False,
+    }
+
+
+def paths_of(shards: Sequence[Shard]) -> list[str]:
+    return [escape_glob(shard.path) for shard in shards]
+
+
+def runs_by_piece(
+    batches: Iterable[pa.RecordBatch],
+) -> Iterator[tuple[Any, Iterator[pa.RecordBatch]]]:
+    """The rows of each piece of a file, which Spark delivers in order."""
+
+    def cut() -> Iterator[pa.RecordBatch]:
+        for batch in filter(len, batches):
+            file, start = batch["file"], batch["start"]
+            differs = pc.or_(pc.not_equal(file[1:], file[:-1]), pc.not_equal(start[1:], start[:-1]))
+            bounds = [0, *(np.flatnonzero(differs.to_numpy(zero_copy_only=False)) + 1), len(batch)]
+            yield from (batch[first:end] for first, end in zip(bounds, bounds[1:], strict=False))
+
+    return groupby(cut(), key=lambda part: (part["file"][0].as_py(), part["start"][0].as_py()))
