@@ -13,6 +13,8 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from benchmarks.timing import best_of
+
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 
 
@@ -66,6 +68,14 @@ def plain_session(**settings: str) -> SparkSession:
     loopback = dict.fromkeys(["spark.driver.bindAddress", "spark.driver.host"], "127.0.0.1")
     settings |= loopback | {"spark.ui.enabled": "false", "spark.driver.memory": "2g"}
     return SparkSession.builder.master("local[*]").config(map=settings).getOrCreate()
+
+
+def warm_seconds(corpus: str, other_text: str, forms: Sequence[str]) -> tuple[float, float]:
+    """Of the scan and of the baseline. Call it in a new process, for Spark's default JVM."""
+    spark = plain_session()
+    extract(spark, other_text, ["pound"])
+    scan = best_of(4, lambda: bare_scan(spark, corpus))
+    return scan.seconds, best_of(1, lambda: extract(spark, corpus, forms)).seconds
 
 
 if __name__ == "__main__":

@@ -3,8 +3,10 @@
 import gzip
 import json
 import re
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import cache
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ from pyspark.sql import functions as F
 
 from benchmarks import baseline
 from benchmarks.timing import Timing, best_of, report
+from wsd import Model, SenseModel
 from wsd.config import Target
 from wsd.files import read_files
 from wsd.learning.bootstrap import start_runs
@@ -69,13 +72,14 @@ def _consume(frame: DataFrame) -> None:
 
 
 def warm(data: Path) -> None:
-    spark, corpus, targets = spark_session(), data / "enwiki", twelve_targets(data)
+    corpus, targets = data / "enwiki", twelve_targets(data)
     forms = all_forms(targets)
-    # Warm up on other text, so that no cache has seen what is timed.
-    baseline.extract(spark, str(data / "coarsewsd/corpus.jsonl.gz"), ["pound"])
+    # Both sides warm up on other text, so that no cache has seen what is timed.
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        other_text = str(data / "coarsewsd/corpus.jsonl.gz")
+        seconds = pool.submit(baseline.warm_seconds, str(corpus), other_text, forms).result()
+    scan, slow = map(report, ("Bare scan", "Baseline"), map(Timing, seconds))
     time_extraction(data / "eswiki", targets, PARSED, times=1)
-    scan = report("Bare scan", best_of(3, lambda: baseline.bare_scan(spark, str(corpus))))
-    slow = report("Baseline", best_of(1, lambda: baseline.extract(spark, str(corpus), forms)))
     both = {"the_scan": scan, "the_baseline": slow}
     report(
         "`surface` extraction, text not seen before",
@@ -97,6 +101,10 @@ def warm(data: Path) -> None:
     )
     report("Relabelling from occurrences", again, the_first_labelling=first)
     report("`parsed` extraction", time_extraction(corpus, targets, PARSED, times=1), **both)
+    transformed = SenseModel(Model(models)).transform(
+        baseline.documents(spark_session(), str(corpus))
+    )
+    report("The DataFrame API", best_of(1, lambda: _consume(transformed.select("labels"))), **both)
     _check_against_plain_search(corpus, forms, spans)
     for name, words in (("twelve other", OTHER_WORDS), ("three frequent", FREQUENT_WORDS)):
         others = [with_forms(Target(word), "en") for word in words]

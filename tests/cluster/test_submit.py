@@ -169,6 +169,7 @@ def test_corpus_and_store_on_s3(sample_store, tmp_path):
         f"-ip={LOOPBACK}",
         f"-ip.bind={LOOPBACK}",
         "-master.telemetry=false",
+        "-s3.port.iceberg=0",
         "-master.volumeSizeLimitMB=64",
         *listen,
     )
