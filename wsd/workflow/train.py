@@ -9,6 +9,7 @@ from wsd.learning.train import MAX_UNLABELLED
 from wsd.model import TargetModel
 from wsd.records import Example
 from wsd.shards import Shard
+from wsd.spark.corrected import corrected_examples
 from wsd.spark.extract import MAX_REJECTS
 from wsd.spark.sampling import first_by_hash
 from wsd.spark.session import spark_session
@@ -35,6 +36,10 @@ def train_store(
     targets = {name: target for name, target in targets.items() if name not in untouched}
     intake = run.read(shards, [(target, analysis) for target in targets.values()], max_rejects)
     occurrences = spark_session().createDataFrame(example_table(examples))
+    corrections = run.catalog.corrections
+    if corrected := [name for name in targets if corrections.get(name)]:
+        taught = corrected_examples(intake.occurrences(corrected), corrections)
+        occurrences = occurrences.unionByName(taught, allowMissingColumns=True)
     if shards:
         unlabelled = first_by_hash(intake.occurrences(list(targets)), MAX_UNLABELLED)
         occurrences = occurrences.unionByName(unlabelled, allowMissingColumns=True)
@@ -42,7 +47,6 @@ def train_store(
         models = train(
             occurrences, targets, analysis, preset=preset, inventory=inventory or Inventory()
         )
-    corrections = run.catalog.corrections
     return {
         name: replace(model, corrections=corrections.get(name, {}))
         for name, model in models.items()
