@@ -98,11 +98,9 @@ class _Reader:
         if rules is None:
             return []
         matches = self._matches(name, rules, row)
-        first_rank = matches[0][0] if matches else None
-        if rules.decide == FIRST and first_rank is not None and rules.next_lists is not None:
-            if next_list := rules.next_lists[first_rank].as_py():
-                step = self._reason(name, first_rank, 0.0, next_list)
-                return [step, *self.reasons(next_list, row, label, runner_up)]
+        if matches and rules.next_lists and (next_list := rules.next_lists[matches[0][0]].as_py()):
+            step = self._reason(name, matches[0][0], 0.0, next_list)
+            return [step, *self.reasons(next_list, row, label, runner_up)]
         reasons = []
         for rank, value in matches:
             weights = rules.weights[rank]

@@ -9,11 +9,14 @@ import pyarrow.compute as pc
 
 from wsd.api.model import Model, Path
 from wsd.api.texts import occurrence_tables
-from wsd.config import Config, Target
+from wsd.config import Config
 from wsd.errors import InputError
 from wsd.files import read_files
+from wsd.inventory import Inventory
 from wsd.learning import bootstrap as from_seeds
+from wsd.learning.confusion import is_confusion_set
 from wsd.learning.evidence import TableEvidence
+from wsd.learning.targets import training_targets
 from wsd.learning.train import train_target
 from wsd.model import TargetModel
 from wsd.readers.configuration import parse_config, read_config
@@ -39,6 +42,8 @@ def bootstrap(
     checked = checked_config(with_seeds(config, seeds), needs_seeds=True)
     depth = analysis_for(checked, analysis, preset, "surface")
     targets = [with_forms(target, checked.language) for target in checked.targets]
+    if any(map(is_confusion_set, targets)):
+        raise InputError("Senses with `forms` are learned by SenseEstimator or `wsd bootstrap`.")
     finder = Finder({target.name: forms_of(target) for target in targets})
     occurrences = _without_copies(pa.concat_tables(occurrence_tables(texts, finder)))
     return learned(from_seeds.bootstrap(TableEvidence(occurrences), targets, depth, preset))
@@ -52,17 +57,18 @@ def train(
     preset: str | None = None,
 ) -> Model:
     """Learn from labelled examples, as `wsd train` does."""
-    checked = checked_config(config, needs_seeds=False)
+    examples, checked = list(examples), checked_config(config, needs_seeds=False)
+    for one in examples:
+        if not (0 <= one.start_char < one.end_char <= len(one.text)):
+            raise InputError(f"Example {one.id}: its offsets mark no part of its text.")
+        if isinstance(one.senses, str) or not one.senses:
+            raise InputError(f'Example {one.id}: give its senses as a tuple, such as ("bird",).')
     depth = analysis_for(checked, analysis, preset, "parsed")
+    rows = dict(by_target(example_table(examples)))
     return learned(
         {
-            n: train_target(
-                t,
-                Target(n, forms=tuple({w.lower() for w in t["word"].to_pylist()})),
-                depth,
-                preset=preset,
-            )
-            for n, t in by_target(example_table(list(examples)))
+            name: train_target(rows.get(name, example_table([])), target, depth, preset=preset)
+            for name, target in training_targets(examples, checked, Inventory()).items()
         }
     )
 

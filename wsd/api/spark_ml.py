@@ -20,11 +20,13 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, StringType
 
-from wsd.api.fitting import Seeds, Settings, checked_config, learned, train, with_seeds
+from wsd.api.fitting import Seeds, Settings, checked_config, learned, with_seeds
 from wsd.api.model import FILE_IN_FOLDER, LABEL, Model, load
 from wsd.api.texts import occurrence_tables
 from wsd.config import Config
 from wsd.errors import InputError
+from wsd.inventory import Inventory
+from wsd.learning.targets import training_targets
 from wsd.readers.columns import list_columns
 from wsd.readers.examples import read_examples
 from wsd.readers.options import ReadOptions
@@ -33,10 +35,11 @@ from wsd.spark.frames import cached, spark_schema
 from wsd.spark.hadoop import HadoopFiles
 from wsd.spark.learn import learn
 from wsd.spark.progress import progress
+from wsd.spark.train import train
 from wsd.text.analysis import analysis_for
 from wsd.text.finder import Finder
 from wsd.text.forms import forms_of, with_forms
-from wsd.text.occurrences import OCCURRENCES
+from wsd.text.occurrences import OCCURRENCES, example_table
 
 MAX_EXAMPLES = 200_000
 _EXAMPLE_COLUMNS = ("id", "target", "start_char", "end_char", "sense", "senses", "pos")
@@ -89,7 +92,7 @@ class SenseEstimator(
         ):
             model = _from_seeds(dataset.select(self._text(dataset).alias("text")), **settings)
         else:
-            model = train(_examples(dataset, self._text(dataset)), **settings)
+            model = _from_examples(dataset, self._text(dataset), **settings)
         return SenseModel(model, inputCol=self.getInputCol(), outputCol=self.getOutputCol())
 
 
@@ -163,6 +166,17 @@ def _from_seeds(texts: DataFrame, config: Settings, analysis: str, preset: str |
         return learned(learn(occurrences, rows, targets, depth, preset))
     finally:
         occurrences.unpersist()
+
+
+def _from_examples(
+    dataset: DataFrame, text: Column, config: Settings | None, analysis: str, preset: str | None
+) -> Model:
+    checked, inventory = checked_config(config, needs_seeds=False), Inventory()
+    depth = analysis_for(checked, analysis, preset, "parsed")
+    examples = _examples(dataset, text)
+    targets = training_targets(examples, checked, inventory)
+    occurrences = dataset.sparkSession.createDataFrame(example_table(examples))
+    return learned(train(occurrences, targets, depth, preset=preset, inventory=inventory))
 
 
 def _examples(dataset: DataFrame, text: Column) -> list[Example]:

@@ -24,8 +24,8 @@ def occurrence_tables(texts: Iterable[str | None], finder: Finder) -> Iterator[p
             if text is None or isinstance(text, float) and text != text:  # pandas's blank
                 continue
             raise InputError(f"Text {position} is a {type(text).__name__}, not a string.")
+        text = text if text.isascii() else _SURROGATE.sub("\ufffd", text)
         if hits := finder.find(text):
-            text = text if text.isascii() else _SURROGATE.sub("\ufffd", text)
             rows += document_rows("", Document(position, str(position), text), hits)
         if len(rows) >= _ROWS_PER_TABLE:
             yield occurrence_table(rows)

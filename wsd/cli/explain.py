@@ -1,5 +1,6 @@
 """Label one text, and show the rules for and against each label. Starts no JVM."""
 
+import gc
 import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING
@@ -22,6 +23,16 @@ def add_arguments(parser: options.Parser) -> None:
 
 
 def run(arguments: options.Arguments) -> None:
+    # Nearly all of the time goes on imports, whose objects the collector would scan in vain.
+    gc.disable()
+    try:
+        _explain(arguments)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _explain(arguments: options.Arguments) -> None:
     from wsd.api.model import Model
     from wsd.readers.mistakes import list_some
     from wsd.store.models import active_versions, load_models

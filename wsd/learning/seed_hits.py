@@ -60,7 +60,7 @@ def _label_by_seeds(evidence: Evidence, seeds: Mapping[str, np.ndarray]) -> dict
 
 
 def _target_hits(run: TargetRun, together: Counts | None, without: list[Counts]) -> TargetHits:
-    check, found, notes = run.check, [], list(run.check.notes)
+    check, found = run.check, []
     for seed, rows in check.rows.items():
         if rows and together:
             row = max(rows, key=lambda row: together.occurrences[row].sum())
@@ -68,13 +68,22 @@ def _target_hits(run: TargetRun, together: Counts | None, without: list[Counts])
             rival = check.senses[rivals.argmax()] if rivals.any() else None
             hits, conflicts = int(together.occurrences[row].sum()), int(rivals.sum())
             found.append(SeedHits(seed.sense, seed.typed, hits, conflicts, rival))
-            if hits >= _MIN_HITS_TO_JUDGE and conflicts > _MANY_CONFLICTS * hits:
-                notes.append(
-                    f'{check.target.name}.senses.{seed.sense}: "{seed.typed}" meets another '
-                    f'sense\'s seed in {conflicts / hits:.0%} of its hits, mostly of "{rival}". '
-                    "Replace the seed that both senses use, or merge the two senses."
-                )
         elif not seed.from_definition:
             found.append(SeedHits(seed.sense, seed.typed, 0, 0, None))
+    notes = check.notes + _conflict_notes(check.target.name, found)
     seeded = int(together.labelled.sum()) if together else 0
     return TargetHits(check.target.name, check.occurrences, seeded, check.can_learn, found, notes)
+
+
+def _conflict_notes(target: str, seeds: Sequence[SeedHits]) -> list[str]:
+    """One misplaced seed puts all of the other sense's in conflict, so only the worst is named."""
+    judged = [one for one in seeds if one.hits >= _MIN_HITS_TO_JUDGE]
+    worst: dict[frozenset, SeedHits] = {}
+    for one in sorted(judged, key=lambda one: -one.conflicts / one.hits):
+        if one.conflicts > _MANY_CONFLICTS * one.hits:
+            worst.setdefault(frozenset([one.sense, one.rival]), one)
+    return [
+        f'{target}.senses.{sense}: "{seed}" meets another sense\'s seed in {conflicts / hits:.0%} '
+        f'of its hits, mostly of "{rival}". Replace it, or merge the two senses.'
+        for sense, seed, hits, conflicts, rival in worst.values()
+    ]

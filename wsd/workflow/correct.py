@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
+from wsd.learning.confusion import is_confusion_set
 from wsd.learning.corrections import Corrections
 from wsd.model import TargetModel
 from wsd.spark.learn import learn
@@ -23,8 +24,8 @@ def correct_store(run: Run, new: Mapping[str, Corrections]) -> dict[str, TargetM
         if model.method.startswith("seeds"):
             preset = "eker" if model.features.kind == EKER else None
             alike[model.analysis, preset].append(model.target)
-        else:
-            run.warn(f"{name}: the corrections win now, and teach from the next `wsd train` on.")
+        elif not is_confusion_set(model.target):
+            run.warn(f"{name}: the corrections win now, and teach the next `wsd train`.")
     with run.timed("learn"):
         for (analysis, preset), targets in alike.items():
             occurrences = intake.occurrences([target.name for target in targets])
