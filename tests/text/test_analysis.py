@@ -108,7 +108,7 @@ def test_windows_are_bounded_and_end_at_words():
 def test_regrouping_loses_no_row_and_cuts_no_document(seed):
     rng = random.Random(seed)
     positions = sorted(rng.choices(range(30), k=200))
-    table = pa.table({"target": ["crane"] * 200, "position": positions})
+    table = pa.table({"target": rng.choices(["crane", "bass"], k=200), "position": positions})
     parts = list(whole_documents(table.to_batches(rng.randint(1, 40)), rng.randint(1, 60)))
     assert pa.concat_tables(parts) == table
     assert sum(document_numbers(part)[-1] + 1 for part in parts) == len(set(positions))

@@ -19,8 +19,7 @@ from wsd.rules import names
 from wsd.rules.counting import Counts, Relabelling, VocabularyLimits
 from wsd.rules.decision_list import DecisionList
 from wsd.rules.eker import EkerLearner
-from wsd.rules.matrix import positions_in
-from wsd.rules.pooled import PooledLearner, Words
+from wsd.rules.pooled import CommonWords, PooledLearner
 from wsd.text.analysis import Analysis
 from wsd.text.features import CONTEXT, EKER
 from wsd.text.tokenizer import tokenizer_for
@@ -90,9 +89,9 @@ def load_resources(language: str) -> None:
 
 
 @cache
-def _common_words(language: str) -> Words:
+def _common_words(language: str) -> CommonWords:
     words = common_words(language)
-    return Words(names.spell(names.NEARBY, pa.array(words)), word_vectors(words))
+    return CommonWords(names.spell(names.NEARBY, pa.array(words)), word_vectors(words).dense())
 
 
 class TargetRun:
@@ -122,20 +121,19 @@ class TargetRun:
         if self._request.features.kind == EKER:
             return EkerLearner(self.rules, self.seed_matrix())
         words = names.nearby_words(self.rules)
-        unseen = _common_words(self._request.analysis.language)
-        allowed = np.flatnonzero(positions_in(unseen.rules, self._request.limits.banned) < 0)
-        vectors = unseen.vectors._replace(pieces=unseen.vectors.pieces[allowed])
         return PooledLearner(
             self._vocabulary,
             self.seed_matrix(),
-            nearby=Words(
-                self.rules.filter(words.is_valid()), word_vectors(words.drop_null().tolist())
-            ),
-            unseen=Words(unseen.rules.take(allowed), vectors),
+            word_rows=np.flatnonzero(words.is_valid().to_numpy(zero_copy_only=False)),
+            word_vectors=word_vectors(words.drop_null().tolist()),
             seed_vectors=[
-                word_vectors([seed.words for seed in self._reader.seeds if seed.sense == sense])
+                word_vectors(
+                    [one.words for one in self._reader.seeds if one.sense == sense]
+                ).dense()
                 for sense in self.check.senses
             ],
+            common=_common_words(self._request.analysis.language),
+            banned=self._request.limits.banned,
             one_sense_per_document=self._request.target.one_sense_per_document,
         )
 

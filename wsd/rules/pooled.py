@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from wsd.rules.counting import Counts, Relabelling
 from wsd.rules.decision_list import POOLED, DecisionList, Matcher
-from wsd.rules.matrix import fixed_point
+from wsd.rules.matrix import fixed_point, positions_in
 from wsd.rules.similarity import Discriminant, WordVectors, likeness
 
 MAX_ITERATIONS = 10
@@ -34,11 +33,11 @@ _PRIOR_WEIGHT = 0.75
 _TEMPERING = 0.75
 
 
-class Words(NamedTuple):
-    """The features that are words nearby, with their vectors."""
+class CommonWords(NamedTuple):
+    """Words that may get a rule without having been seen near the target."""
 
     rules: pa.Array
-    vectors: WordVectors
+    vectors: np.ndarray
 
 
 class PooledLearner:
@@ -47,26 +46,29 @@ class PooledLearner:
         vocabulary: pa.Table,
         seeds: sparse.csr_array,
         *,
-        nearby: Words,
-        unseen: Words,
-        seed_vectors: list[WordVectors],
+        word_rows: np.ndarray,
+        word_vectors: WordVectors,
+        seed_vectors: list[np.ndarray],
+        common: CommonWords,
+        banned: pa.Array,
         one_sense_per_document: bool,
     ) -> None:
-        """`nearby` are the vocabulary's words, and `unseen` words that may also get a rule."""
+        """`word_rows` are the vocabulary's words nearby, and `word_vectors` their vectors."""
         self._rules = vocabulary["feature"].combine_chunks()
         self._documents = vocabulary["documents"].to_numpy()
-        self._seeds, self._nearby, self._unseen = seeds, nearby, unseen
-        self._seed_vectors = seed_vectors
+        self._seeds, self._seed_vectors = seeds, seed_vectors
+        self._word_rows, self._word_vectors = word_rows, word_vectors
+        self._common, self._banned = common, banned
         self._one_sense_per_document = one_sense_per_document
-        self._word_rows = pc.index_in(nearby.rules, self._rules).to_numpy()
         self._scale = np.full((len(self._rules), 1), _POSITIONAL_WEIGHT)
         self._scale[self._word_rows] = 1
         mass = vocabulary["mass"].to_numpy()
         self._overall = mass[:, None] / (mass @ self._scale)
-        self._discriminant = Discriminant(nearby.vectors, mass[self._word_rows])
+        words = word_vectors.dense()
+        self._discriminant = Discriminant(words, mass[self._word_rows])
 
         like_seeds = np.zeros(seeds.shape)
-        like_seeds[self._word_rows] = likeness(nearby.vectors, seed_vectors)
+        like_seeds[self._word_rows] = likeness(words, seed_vectors)
         like_seeds = np.maximum(like_seeds, _LEAST_SEED_LIKENESS * seeds.toarray())
         self._seed_weights = _SEED_WEIGHT * like_seeds
         self._counts: Counts | None = None
@@ -99,20 +101,22 @@ class PooledLearner:
         within = counts.evidence / np.maximum((counts.evidence * self._scale).sum(axis=0), 1e-9)
         weights = np.log((1 - mix) * within / self._overall + mix) * self._scale
         weights[self._documents < 2] = 0  # one document's words would only confirm its label
-        weights[self._word_rows] += self._similar_weights(counts, self._nearby)
+        weights[self._word_rows] += self._similar_weights(counts)
         return weights + _LASTING_SEED_SHARE * self._seed_weights
 
-    def _similar_weights(self, counts: Counts, words: Words) -> np.ndarray:
-        directions = self._discriminant.directions(counts.evidence[self._word_rows])
-        return _SIMILAR_WORDS_WEIGHT * directions.weights(words.vectors)
+    def _similar_weights(self, counts: Counts, others: np.ndarray | None = None) -> np.ndarray:
+        words, evidence = self._word_vectors.dense(), counts.evidence[self._word_rows]
+        weights = self._discriminant.weights(words, evidence, words if others is None else others)
+        return _SIMILAR_WORDS_WEIGHT * weights
 
     def decision_list(self) -> DecisionList:
         counts = self._counts
         assert counts is not None, "rank_rules comes first"
-        is_new = pc.invert(pc.is_in(self._unseen.rules, self._rules)).to_numpy(zero_copy_only=False)
-        like_seeds = _SEED_WEIGHT * likeness(self._unseen.vectors, self._seed_vectors)
-        unseen = self._similar_weights(counts, self._unseen) + _LASTING_SEED_SHARE * like_seeds
-        rules = pa.concat_arrays([self._rules, self._unseen.rules.filter(is_new)])
+        common, vectors = self._common
+        is_new = positions_in(common, pa.concat_arrays([self._rules, self._banned])) < 0
+        like_seeds = _SEED_WEIGHT * likeness(vectors, self._seed_vectors)
+        unseen = self._similar_weights(counts, vectors) + _LASTING_SEED_SHARE * like_seeds
+        rules = pa.concat_arrays([self._rules, common.filter(is_new)])
         weights = np.vstack([self._weights(counts, _MIX_WHEN_DONE), unseen[is_new]])
         occurrences = np.vstack([counts.occurrences, np.zeros_like(unseen[is_new])])
         kept = _most_useful(weights, occurrences)

@@ -25,6 +25,7 @@ from wsd.text.forms import Form
 from wsd.text.occurrences import OCCURRENCES, Row, by_target, document_rows, occurrence_table
 
 MAX_REJECTS = 0.1
+MAX_OCCURRENCES_PER_DOCUMENT = 500_000  # they are labelled together, in one worker's memory
 _RECORDS_TO_JUDGE_A_SHARD = 20
 
 # Beside its occurrences, the one pass over a shard reports on it, in rows without a target.
@@ -49,6 +50,11 @@ class Extraction(NamedTuple):
 
 def find_rows(source: str, document: Document, finder: Finder, carry: Sequence[str]) -> list[Row]:
     hits = finder.find(document.text)
+    if len(hits) > MAX_OCCURRENCES_PER_DOCUMENT:
+        raise InputError(
+            f"document {document.doc_id} has {len(hits):,} occurrences, above the limit of "
+            f"{MAX_OCCURRENCES_PER_DOCUMENT:,}. Split it."
+        )
     return document_rows(source, document, hits, carry) if hits else []
 
 
@@ -104,7 +110,10 @@ def _analyse(occurrences: pa.Table, analyses: Mapping[str, Analysis]) -> pa.Tabl
     distinct = set(analyses.values())
     if len(distinct) == 1 or not len(occurrences):
         return analyse(occurrences, distinct.pop())
-    return pa.concat_tables(analyse(rows, analyses[name]) for name, rows in by_target(occurrences))
+    # The order is restored, because a document's rows must stay together.
+    numbered = occurrences.append_column("row", pa.array(range(len(occurrences))))
+    parts = (analyse(rows, analyses[name]) for name, rows in by_target(numbered))
+    return pa.concat_tables(parts).sort_by("row").drop_columns("row")
 
 
 class _Search(NamedTuple):

@@ -129,7 +129,7 @@ def _changes(table: pa.Table, columns: Iterable[str]) -> np.ndarray:
 def document_numbers(occurrences: pa.Table) -> np.ndarray:
     """Number the documents from 0. A document's rows must be next to each other."""
     key = [name for name in DOCUMENT_KEY if name in occurrences.column_names]
-    return np.cumsum(_changes(occurrences, ["target", *key])) - 1
+    return np.cumsum(_changes(occurrences, key)) - 1
 
 
 def places_of(occurrences: pa.Table) -> np.ndarray:
