@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from wsd.model import PINNED, TOP, TargetModel
 from wsd.rules import names
-from wsd.rules.decision_list import Decisions
+from wsd.rules.decision_list import Decisions, tempered
 from wsd.rules.routing import follow
 from wsd.text.features import extract_features
 from wsd.text.lexicon import normalize
@@ -48,6 +48,9 @@ def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
     features = extract_features(occurrences, model.analysis, model.features)
     places = places_of(occurrences) if model.target.one_sense_per_document else None
     decisions = follow(model.lists, TOP, features, places)
+    if model.tempering != 1:
+        probabilities = tempered(decisions.probabilities, model.tempering)
+        decisions = decisions._replace(probabilities=probabilities)
     if PINNED in model.lists:
         pinned = model.lists[PINNED].apply(features)
         decisions = Decisions(

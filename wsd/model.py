@@ -24,6 +24,7 @@ class TargetModel:
     # Facts for reports: `occurrences`, `labelled` (a count per sense), `history`, `seeds`.
     training: dict[str, Any] = field(default_factory=dict)
     corrections: dict[str, str] = field(default_factory=dict)  # hash of a window -> its sense
+    tempering: float = 1.0  # calibrates the lists' probabilities; see `tempered`
     version: int = 0  # given by the store
 
     @property

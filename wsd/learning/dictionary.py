@@ -16,7 +16,7 @@ from wsd.text.finder import Finder
 from wsd.text.forms import forms_of, inflections
 from wsd.text.lexicon import fold
 
-_ORDER_WEIGHT = 0.5
+_ORDER_WEIGHT = 0.9
 
 
 def entries_of(target: Target, inventory: Inventory) -> list[SenseEntry]:

@@ -25,7 +25,7 @@ from wsd.rules import eker
 from wsd.rules.decision_list import DecisionList, margins
 from wsd.rules.labelled import Labelled
 from wsd.rules.matrix import Features, positions_in
-from wsd.rules.ridge import MAX_EXACT
+from wsd.rules.ridge import MAX_EXACT, TEMPERING
 from wsd.rules.routing import follow
 from wsd.text.analysis import Analysis
 from wsd.text.features import EKER, RICH, extract_features
@@ -56,7 +56,8 @@ def train_target(
     inventory = inventory or Inventory()
     reader = SeedReader(target, analysis.language, EKER if preset == "eker" else RICH)
     wanted = replace(with_inventory(reader.features, target, inventory), hide_form=hide_form)
-    model = TargetModel(target, analysis, wanted, "examples" + (f", {preset}" if preset else ""))
+    method = f"examples, {preset}" if preset else "examples"
+    model = TargetModel(target, analysis, wanted, method, tempering=1.0 if preset else TEMPERING)
 
     is_labelled = pc.greater(pc.list_value_length(occurrences["senses"]).fill_null(0), 0)
     given = _in_fixed_order(occurrences.filter(is_labelled))[:MAX_EXAMPLES]

@@ -29,6 +29,12 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return odds / odds.sum(axis=1, keepdims=True)
 
 
+def tempered(probabilities: np.ndarray, power: float) -> np.ndarray:
+    """Raise the gaps in log-odds to a power. Below 1, small gaps count more and large ones less."""
+    logs = np.log(np.maximum(probabilities, 1e-300))
+    return softmax(-((logs.max(axis=1, keepdims=True) - logs) ** power))
+
+
 def margins(weights: np.ndarray) -> np.ndarray:
     """How far each row's best sense leads the next: a rule's log-likelihood ratio."""
     if weights.shape[1] < 2:

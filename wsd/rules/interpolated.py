@@ -12,6 +12,7 @@ MAX_RULES = 5000
 _STRENGTHS = 2.0 ** np.arange(-3, 8)  # of smoothing, in examples
 _FREQUENCY_BANDS = [2, 3, 6, 20]
 _POOLING = 20  # a type's estimate leans on so many observations of all types
+_MIN_FOR_ADAPTING = 20
 _ZERO_COUNT = 0.1
 # The paper's ratio divides all of the prior out, which lets a rare sense win on one example.
 _PRIOR_SHARE = 0.35
@@ -49,6 +50,13 @@ class Smoothing(NamedTuple):
         best = (fit + _POOLING * (by_band + by_type)).argmax(axis=2)
         return cls(types, _STRENGTHS[best], bonuses)
 
+    def adapted(self, values: sparse.csr_array, shares: np.ndarray) -> "Smoothing":
+        """For a part of the examples: a type may mean little overall, and much within the part."""
+        if len(shares) < _MIN_FOR_ADAPTING:
+            return self
+        own = Smoothing.estimate(values, shares, self.types, self.bonuses)
+        return self._replace(strengths=np.sqrt(self.strengths * own.strengths))
+
     def strength(self, columns: np.ndarray, totals: np.ndarray) -> np.ndarray:
         return self.strengths[self.types[columns], _band(totals)][:, None]
 
@@ -62,7 +70,8 @@ class InterpolatedList:
         whole: "InterpolatedList | None" = None,
     ) -> None:
         """`shares` is example × sense. The examples are a part of those of the `whole`."""
-        self._values, self._shares, self._smoothing = values, shares, smoothing
+        self._values, self._shares = values, shares
+        self._smoothing: Smoothing = smoothing.adapted(values, shares) if whole else smoothing
         self.counts: np.ndarray = present(values).T @ shares
         self._senses: np.ndarray = shares.sum(axis=0)
         self.prior = _prior(self._senses)
@@ -75,7 +84,7 @@ class InterpolatedList:
         if self._whole is not self:
             elsewhere = np.maximum(self._whole.counts[columns] - self.counts[columns], 0)
             likelihoods = elsewhere / _prior(self._whole._senses - self._senses)
-            strength = self._smoothing.strength(columns, elsewhere.sum(axis=1))
+            strength = self._whole._smoothing.strength(columns, elsewhere.sum(axis=1))
             expected = prior * (likelihoods + strength)
             expected /= expected.sum(axis=1, keepdims=True)
         totals = counts.sum(axis=1)

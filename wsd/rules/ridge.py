@@ -11,14 +11,15 @@ import numpy as np
 from scipy import linalg, optimize, sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from wsd.rules.decision_list import softmax
+from wsd.rules.decision_list import softmax, tempered
 
 MAX_EXACT = 2500  # examples. The exact solution takes cubic time.
 _MAX_FOR_CHOOSING = 1200
 _HELD_OUT_EVERY = 10
 _TOLERANCE = 0.03
 _EMPHASES = np.array([0, 0.5, 1])
-_USUAL_SHARPNESS = 5.5
+TEMPERING = 0.7  # the scores understate a narrow lead and overstate a wide one
+_USUAL_SHARPNESS = 10.0
 _SHARPNESS_FOR_CHOOSING = 8.0
 _SHARPNESS_SPREAD = 0.3  # of its logarithm, between targets
 _LABEL_NOISE = 0.01
@@ -78,7 +79,8 @@ def sharpness(scores: np.ndarray, labels: np.ndarray) -> float:
     is_right = labels[np.arange(len(labels)), scores.argmax(axis=1)] > 0
 
     def cost(change: float) -> float:
-        confidence = softmax(scores * _USUAL_SHARPNESS * np.exp(change)).max(axis=1)
+        odds = softmax(scores * _USUAL_SHARPNESS * np.exp(change))
+        confidence = tempered(odds, TEMPERING).max(axis=1)
         likelihood = np.log(np.where(is_right, confidence, 1 - confidence) + 1e-4).sum()
         return (change / _SHARPNESS_SPREAD) ** 2 / 2 - likelihood
 

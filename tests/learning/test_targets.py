@@ -1,0 +1,28 @@
+import pytest
+from marked import marked
+
+from wsd.config import Config, Sense, Target
+from wsd.errors import InputError
+from wsd.inventory import Inventory, SenseEntry
+from wsd.learning.targets import training_targets
+
+EXAMPLES = [marked("a [Kran]", "machine")._replace(where="a.csv, row 2")]
+
+
+@pytest.mark.parametrize(
+    ("configured", "forms"),
+    [((), {"kran"}), ((Target("crane", forms=("hoist",)),), {"hoist"})],
+)
+def test_forms_are_the_marked_spans_unless_configured(configured, forms):
+    assert set(training_targets(EXAMPLES, Config(configured), Inventory())["crane"].forms) == forms
+
+
+def test_a_target_of_the_inventory_is_inflected():
+    inventory = Inventory(entries={"onion": [SenseEntry("1", "a bulb")]})
+    assert training_targets([], Config(), inventory)["onion"].forms == ("onion", "onions")
+
+
+def test_a_sense_that_the_configuration_lacks_is_reported_with_its_row():
+    config = Config((Target("crane", (Sense("bird"), Sense("hoist"))),))
+    with pytest.raises(InputError, match='a.csv, row 2: "machine" is no sense of crane'):
+        training_targets(EXAMPLES, config, Inventory())
