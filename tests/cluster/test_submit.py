@@ -202,7 +202,7 @@ def test_corpus_and_store_on_s3(sample_store, tmp_path):
             put(f"news/corpus/day%201/{shard.name}", shard.read_bytes())
         finish(submit("bootstrap", *DEMO[:2], *places, spark=spark))
         put("news/corpus/day%202/part-0.jsonl", b'{"id": "new", "text": "A crane nests."}')
-        assert "in 1 shards (3 unchanged)" in finish(submit("label", *places, spark=spark))
+        assert "in 1 shard (3 unchanged)" in finish(submit("label", *places, spark=spark))
 
         from deltalake import DeltaTable
 

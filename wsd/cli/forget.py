@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from wsd.cli import options
 from wsd.errors import InputError
 from wsd.files import from_uri, qualify
+from wsd.wording import counted
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -34,7 +35,11 @@ def run(arguments: options.Arguments) -> None:
                 f"{arguments.shard}: the store has no such shard. Nothing was removed."
             )
         forget(run, shards, arguments.doc_id)
-    what = f"{len(arguments.doc_id)} documents" if arguments.doc_id else f"{len(shards):,} shards"
+    what = (
+        counted(len(arguments.doc_id), "document")
+        if arguments.doc_id
+        else counted(len(shards), "shard")
+    )
     print(f"Removed {what}. Rules that were learned from them stay until you retrain.")
 
 

@@ -1,6 +1,7 @@
 """The `wsd` command. Command modules import heavy libraries only when they run."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -53,6 +54,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     # Our matrices are small: BLAS threads would only spin on the cores that Spark needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a scheduler's locale is often ASCII
+        sys.stdout.reconfigure(encoding="utf-8")
     logger, handler = logging.getLogger("wsd"), logging.StreamHandler()
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)

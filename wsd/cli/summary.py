@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from wsd.cli.options import Arguments
 from wsd.cli.output import print_json
+from wsd.wording import counted
 
 if TYPE_CHECKING:
     from wsd.model import TargetModel
@@ -47,11 +48,13 @@ def print_summary(
     summaries = {summary.target: summary for summary in record.targets}
     for name in sorted({*models, *summaries}):
         _print_target(name, summaries.get(name), models.get(name))
-    rejects = f"; {record.rejects:,} rejects (see the rejects table)" if record.rejects else ""
+    rejects = (
+        f"; {counted(record.rejects, 'reject')} (see the rejects table)" if record.rejects else ""
+    )
     print(
-        f"Read {record.documents:,} documents in {record.shards_read:,} shards "
+        f"Read {counted(record.documents, 'document')} in {counted(record.shards_read, 'shard')} "
         f"({record.shards_unchanged:,} unchanged){rejects}. "
-        f"Wrote {record.labels:,} labels in {record.seconds:.0f} s."
+        f"Wrote {counted(record.labels, 'label')} in {record.seconds:.0f} s."
     )
     for warning in record.warnings:
         print(f"! {warning}")
@@ -62,7 +65,7 @@ def _print_target(name: str, summary: "TargetSummary | None", model: "TargetMode
 
     heading = [name]
     if summary:
-        heading += [f"{summary.labels:,} labels", f"version {summary.model_version}"]
+        heading += [counted(summary.labels, "label"), f"version {summary.model_version}"]
         heading += [f"{1 - summary.coverage:.0%} without a sense"] * (summary.coverage < 1)
     elif model and model.learned:
         heading.append("no label changed")

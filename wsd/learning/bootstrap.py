@@ -24,6 +24,7 @@ from wsd.text.analysis import Analysis
 from wsd.text.features import CONTEXT, EKER
 from wsd.text.tokenizer import tokenizer_for
 from wsd.text.vectors import common_words, word_vectors
+from wsd.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +57,7 @@ def bootstrap(
         for name, learner in growing.items():
             learner.rank_rules(counts[name])
             runs[name].record(counts[name])
-        logger.info("Iteration %d: %d targets relabelled", learner.iterations, len(growing))
+        logger.info("Iteration %d: %s", learner.iterations, counted(len(growing), "target"))
     return {name: run.model(learners.get(name)) for name, run in runs.items()}
 
 

@@ -69,7 +69,7 @@ class _Checker:
 
     def config(self, document: Any, origin: str) -> Config:
         fields = self._mapping(document, "", _TOP_KEYS)
-        language = self._text(fields, "", "language") or "en"
+        language = self._text(fields, "", "language").lower() or "en"
         if language not in languages():
             self._wrong("language", f'spaCy has no language "{language}". Use a code such as en.')
         analysis = self._text(fields, "", "analysis")

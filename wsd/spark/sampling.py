@@ -13,6 +13,7 @@ from wsd.spark.extract import extract
 from wsd.spark.progress import progress
 from wsd.text.analysis import Analysis
 from wsd.text.forms import forms_of, with_forms
+from wsd.wording import counted
 
 
 def first_by_hash(occurrences: DataFrame, limit: int) -> DataFrame:
@@ -30,7 +31,7 @@ def pseudoword_occurrences(
     """Enough masked occurrences of each word to fill the experiment's sets."""
     forms = {word: forms_of(with_forms(Target(word), language)) for word in words}
     analyses = dict.fromkeys(words, Analysis(language))
-    with progress(f"Reading {len(shards):,} shards"):
+    with progress(f"Reading {counted(len(shards), 'shard')}"):
         found = extract(shards, forms, analyses, max_rejects=max_rejects, make_rows=masked_rows)
         sample = first_by_hash(found.occurrences, sum(SIZES.values())).toArrow()
     found.close()

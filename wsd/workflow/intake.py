@@ -19,6 +19,7 @@ from wsd.store.tables import Store
 from wsd.text.analysis import Analysis
 from wsd.text.forms import Form
 from wsd.text.occurrences import OCCURRENCES
+from wsd.wording import counted
 from wsd.workflow.plan import after_reanalysis, make_plan
 
 logger = logging.getLogger(__name__)
@@ -49,7 +50,7 @@ class Intake:
         grown = files_already_read(self.readable, ledger, wanted)
         self.extraction: Extraction | None = None
         if self.readable:
-            with progress(f"Reading {len(self.readable):,} shards"):
+            with progress(f"Reading {counted(len(self.readable), 'shard')}"):
                 self.extraction = extract(
                     self.readable, forms, analyses, max_rejects=max_rejects, added_since=grown
                 )
