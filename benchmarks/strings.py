@@ -31,7 +31,7 @@ def texts_of(shards: Sequence[Path]) -> Iterator[str]:
 
 
 def per_second(work: Callable[[Sequence[str]], object], sentences: Sequence[str]) -> float:
-    """By this process's CPU time, over all its threads. The timed sentences are new to it."""
+    """By this process's CPU time, over all its threads."""
     work(sentences[:_WARM_UP])
     start = time.process_time()
     work(sentences[_WARM_UP:])
@@ -75,6 +75,7 @@ def main() -> None:
     tokenizer = spacy.blank("en").tokenizer
     speeds = {
         "wsd, label_many": per_second(model.label_many, sentences),
+        "wsd, the same again": per_second(model.label_many, sentences),
         "wsd, a call per sentence": per_second(lambda s: [*map(model.label, s)], sentences[:700]),
         "spaCy's tokenizer alone": per_second(lambda some: [*tokenizer.pipe(some)], sentences),
         "NLTK's Lesk": lesk_per_second(model, sentences[:_FOR_LESK]),

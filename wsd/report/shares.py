@@ -8,8 +8,10 @@ from typing import NamedTuple
 from wsd.store.tallies import BLANK, OTHER
 
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
-_PERIODS = {10: "day", 7: "month", 4: "year"}  # by the length of a date that is cut to them
-_MAX_PERIODS = 60
+_DAY, _MONTH, _YEAR = 10, 7, 4  # the length of a date that is cut to each
+_PERIODS = {_DAY: "day", _MONTH: "month", _YEAR: "year"}
+_MAX_MONTHS = 2  # to show by day
+_MAX_YEARS = 5  # to show by month
 _MAX_CATEGORIES = 24
 
 
@@ -29,8 +31,9 @@ def bars(column: str, tallies: Iterable[Mapping]) -> Bars:
     named = [value for value in named if value not in (BLANK, OTHER)]
     if named and all(map(_DATE.fullmatch, named)):
         longest = max(map(len, named))
-        fitting = (n for n in _PERIODS if len({value[:n] for value in named}) <= _MAX_PERIODS)
-        length = min(next(fitting, min(_PERIODS)), longest)
+        months, years = (len({value[:n] for value in named}) for n in (_MONTH, _YEAR))
+        fitting = _DAY if months <= _MAX_MONTHS else _MONTH if years <= _MAX_YEARS else _YEAR
+        length = min(fitting, longest)
         bins = {value: value[:length] for value in sorted(named)}
         column += f", by {_PERIODS[length]}" * (length < longest)
     else:

@@ -30,9 +30,10 @@ function plotShares(element, { values, series }) {
     hovertemplate: "%{y:.0%} (%{customdata:,})",
     marker: { color: colour },
   }));
+  const areDates = /^\d{4}/.test(values[0]);
   plot(element, traces, {
     barmode: "stack",
-    xaxis: { type: "category", automargin: true },
+    xaxis: { type: "category", automargin: true, nticks: areDates ? 5 : values.length + 1 },
     yaxis: { tickformat: ".0%", range: [0, 1] },
   });
 }
