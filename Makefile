@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PACKED := build/environment
 
-.PHONY: setup demo test lint environment test-cluster benchmark
+.PHONY: setup demo test lint environment test-cluster test-encoder benchmark
 
 setup: $(VENV)/.installed
 
@@ -54,6 +54,17 @@ build/seaweedfs:
 # A standalone master with two workers, an S3 server, SIGKILL at each commit and a full disk.
 test-cluster: setup environment build/seaweedfs
 	$(BIN)/python -m pytest -m cluster
+
+# PyTorch gets an environment of its own on top of the core's, so the core is tested without it.
+build/encoder/.installed: $(VENV)/.installed
+	$(PYTHON) -m venv build/encoder
+	build/encoder/bin/python -m pip install --quiet torch==2.13.0 'transformers>=5'
+	echo "import site; site.addsitedir('$$(echo $(abspath $(VENV))/lib/python3*/site-packages)')" \
+		> $$(echo build/encoder/lib/python3*/site-packages)/core.pth
+	touch $@
+
+test-encoder: build/encoder/.installed
+	build/encoder/bin/python -m pytest tests/encoder
 
 benchmark: setup
 	$(BIN)/python -m benchmarks.speed $(DATA)

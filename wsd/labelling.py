@@ -6,9 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wsd.encoder.cascade import Opinion, with_second_opinions
 from wsd.model import PINNED, TOP, TargetModel
 from wsd.rules import names
 from wsd.rules.decision_list import Decisions, tempered
+from wsd.rules.matrix import Features
 from wsd.rules.routing import follow
 from wsd.text.features import extract_features
 from wsd.text.lexicon import normalize
@@ -32,19 +34,33 @@ def label_occurrences(
     """The occurrences, grouped by target, with `LABEL_COLUMNS` added.
 
     Rows that lack their model's forms are dropped, unless they are `marked` by hand in examples.
+    If there is a `vector` column, it comes back with the vectors that an encoder had to add.
     """
-    parts = [pa.schema([*occurrences.schema, *LABEL_COLUMNS]).empty_table()]
+    schema = pa.schema([*occurrences.schema, *LABEL_COLUMNS])
+    opinions = []
     for name, rows in by_target(occurrences):
-        model = models[name]
-        rows = rows if marked else select_forms(rows, model.target)
+        rows = rows if marked else select_forms(rows, models[name].target)
         if len(rows):
-            columns = [*rows.columns, *_labels(rows, model), pa.repeat(model.version, len(rows))]
-            parts.append(pa.table(columns, schema=parts[0].schema))
+            opinions.append(_ask_rules(rows, models[name]))
+    parts = [schema.empty_table()]
+    for model, rows, _, decisions in with_second_opinions(opinions):
+        labels = [*_labels(rows, model, decisions), pa.repeat(model.version, len(rows))]
+        parts.append(
+            pa.table([*rows.select(occurrences.column_names).columns, *labels], schema=schema)
+        )
     return pa.concat_tables(parts)
 
 
 def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
-    """What the lists say of one target's occurrences."""
+    """What the model says of one target's occurrences."""
+    return with_second_opinions([_ask_rules(occurrences, model)])[0].decisions
+
+
+def _ask_rules(occurrences: pa.Table, model: TargetModel) -> Opinion:
+    if not model.learned:
+        size = len(occurrences)
+        silence = Decisions(np.zeros((size, 1)), np.zeros(size, bool), pa.nulls(size, pa.string()))
+        return Opinion(model, occurrences, Features.from_rows([]), silence)
     features = extract_features(occurrences, model.analysis, model.features)
     places = places_of(occurrences) if model.target.one_sense_per_document else None
     decisions = follow(model.lists, TOP, features, places)
@@ -58,13 +74,13 @@ def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
             pinned.answered | decisions.answered,
             pc.coalesce(pinned.rules, decisions.rules),
         )
-    return decisions
+    return Opinion(model, occurrences, features, decisions)
 
 
-def _labels(occurrences: pa.Table, model: TargetModel) -> list[pa.Array]:
+def _labels(occurrences: pa.Table, model: TargetModel, decisions: Decisions) -> list[pa.Array]:
     if not model.learned:
         return [pa.nulls(len(occurrences), type) for type in LABEL_COLUMNS.types[:3]]
-    probabilities, answered, rules = decide(occurrences, model)
+    probabilities, answered, rules = decisions
     confidence = probabilities.max(axis=1).round(_CONFIDENCE_DIGITS)
     abstains = ~answered | (confidence < model.target.min_confidence)
     labels = [

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wsd.config import Target
+from wsd.encoder.head import Head
 from wsd.rules.decision_list import DecisionList
 from wsd.text.analysis import Analysis
 from wsd.text.features import FeatureSet
 
 TOP = "top"  # the list that every occurrence starts in
 PINNED = "pinned"  # the user's rules, which overrule it
+WITH_ENCODER = "with encoder"  # the rules again, as they are weighted beside an encoder
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,13 @@ class TargetModel:
     training: dict[str, Any] = field(default_factory=dict)
     corrections: dict[str, str] = field(default_factory=dict)  # hash of a window -> its sense
     tempering: float = 1.0  # calibrates the lists' probabilities; see `tempered`
+    head: Head | None = None  # an encoder's part, for where the rules are unsure
     version: int = 0  # given by the store
 
     @property
     def needs_windows(self) -> bool:
         """Whether labelling reads the raw text even where the stored analysis is current."""
-        return bool(self.corrections)
+        return bool(self.corrections or self.head)
 
     @property
     def uses_document(self) -> bool:

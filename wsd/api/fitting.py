@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from wsd.api.model import Model, Path
 from wsd.api.texts import occurrence_tables
 from wsd.config import Config
+from wsd.encoder.vectors import Encoder
 from wsd.errors import InputError
 from wsd.files import read_files
 from wsd.inventory import Inventory
@@ -55,6 +56,7 @@ def train(
     config: Settings | None = None,
     analysis: str | None = None,
     preset: str | None = None,
+    encoder: str | None = None,
 ) -> Model:
     """Learn from labelled examples, as `wsd train` does."""
     examples, checked = list(examples), checked_config(config, needs_seeds=False)
@@ -64,10 +66,13 @@ def train(
         if isinstance(one.senses, str) or not one.senses:
             raise InputError(f'Example {one.id}: give its senses as a tuple, such as ("bird",).')
     depth = analysis_for(checked, analysis, preset, "parsed")
+    loaded = Encoder.named(encoder) if encoder else None
     rows = dict(by_target(example_table(examples)))
     return learned(
         {
-            name: train_target(rows.get(name, example_table([])), target, depth, preset=preset)
+            name: train_target(
+                rows.get(name, example_table([])), target, depth, preset=preset, encoder=loaded
+            )
             for name, target in training_targets(examples, checked, Inventory()).items()
         }
     )

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from wsd.cli import options, output
 from wsd.cli.predict import predictions
-from wsd.cli.train import add_training, load_inventory, training_analysis
+from wsd.cli.train import add_training, load_encoder, load_inventory, training_analysis
 from wsd.errors import InputError
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from wsd.records import Example
 
 _HEADER = "target examples precision recall 95% coverage macro-F1 commonest".split()  # noqa: SIM905
-_FOR_TRAINING = ("config", "preset", "analysis")
+_FOR_TRAINING = ("config", "preset", "analysis", "encoder")
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -57,6 +57,7 @@ def _stored(examples: "list[Example]", arguments: options.Arguments) -> "list[An
 def _cross_validated(
     examples: "list[Example]", inventory: "Inventory", arguments: options.Arguments
 ) -> "list[Answer]":
+    from wsd.encoder.vectors import with_vectors
     from wsd.evaluation.answers import cross_validate
     from wsd.learning.targets import training_targets
     from wsd.learning.train import train_target
@@ -66,11 +67,18 @@ def _cross_validated(
     config = options.load_config(arguments, needs_seeds=False)
     targets = training_targets(examples, config, inventory)
     analysis = training_analysis(arguments, config)
+    encoder = load_encoder(arguments, analysis)
+    table = analyse(example_table(examples), analysis)
     return cross_validate(
-        analyse(example_table(examples), analysis),
+        with_vectors(table, encoder) if encoder else table,
         arguments.folds,
         lambda rows, name: train_target(
-            rows, targets[name], analysis, preset=arguments.preset, inventory=inventory
+            rows,
+            targets[name],
+            analysis,
+            preset=arguments.preset,
+            inventory=inventory,
+            encoder=encoder,
         ),
     )
 

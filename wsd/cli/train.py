@@ -10,6 +10,7 @@ from wsd.inventory import Inventory
 
 if TYPE_CHECKING:
     from wsd.config import Config
+    from wsd.encoder.vectors import Encoder
     from wsd.text.analysis import Analysis
 
 
@@ -31,6 +32,11 @@ def add_training(parser: options.Parser) -> None:
         help="sense hierarchy, idioms, definitions and word classes",
     )
     options.add_method(parser)
+    parser.add_argument(
+        "--encoder",
+        metavar="NAME",
+        help="a model on huggingface.co or a folder, for where rules are unsure",
+    )
 
 
 def load_inventory(arguments: options.Arguments) -> Inventory:
@@ -49,6 +55,14 @@ def training_analysis(arguments: options.Arguments, config: "Config") -> "Analys
     return fit_to_corpus(options.analysis_of(arguments, config, "parsed"), [])
 
 
+def load_encoder(arguments: options.Arguments, analysis: "Analysis") -> "Encoder | None":
+    from wsd.encoder.vectors import Encoder
+    from wsd.learning.train import check_method
+
+    check_method(analysis, arguments.preset, with_encoder=bool(arguments.encoder))
+    return Encoder.named(arguments.encoder) if arguments.encoder else None
+
+
 def run(arguments: options.Arguments) -> None:
     from wsd.learning.targets import training_targets
 
@@ -61,6 +75,7 @@ def run(arguments: options.Arguments) -> None:
     shards = options.load_corpus(arguments)
     gold = options.load_gate(arguments)
     analysis = training_analysis(arguments, config)
+    encoder = load_encoder(arguments, analysis)
     options.start_spark_early()
 
     from wsd.store.tables import Store
@@ -76,6 +91,7 @@ def run(arguments: options.Arguments) -> None:
             analysis,
             preset=arguments.preset,
             inventory=inventory,
+            encoder=encoder,
             max_rejects=arguments.max_rejects,
         )
         adopt_and_commit(run, models, gold, arguments)

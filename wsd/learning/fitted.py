@@ -1,5 +1,6 @@
 """The default from examples: one pooled list whose weights are fitted together."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ _VECTOR_FREEDOM = {
 }
 # Where senses differ by topic more than by grammar, words nearby may grow by up to these factors.
 _TOPIC_GROWTH, _TOPIC_VECTOR_GROWTH = 1.7, 3.2
+_ENCODER_SCALES, _ENCODER_GROWTHS = (11.0, 5.0), (1.2, 2.2)
 _NOISE = 5.0
 MAX_RULES = 40_000
 MAX_UNSEEN_RULES = 3000
@@ -58,8 +60,13 @@ class Place(NamedTuple):
 class Regression:
     """A fit over the rules' values and their words' vectors."""
 
-    def __init__(self, examples: Labelled, emphasis: float | None = None) -> None:
-        """`emphasis` is on the topic, from 0 to 1. By default the examples choose it."""
+    def __init__(
+        self, examples: Labelled, emphasis: float | None = None, encoded: Sequence[np.ndarray] = ()
+    ) -> None:
+        """`emphasis` is on the topic, from 0 to 1; by default the examples choose it.
+
+        `encoded` are an encoder's directions, for the target and for its window.
+        """
         self._examples = examples
         self._types = names.Types.of(examples.rules)
         values = examples.values.astype(np.float32)
@@ -77,6 +84,8 @@ class Regression:
         blocks += [values[:, place.columns] @ place.vectors for place in self._places]
         growths = [1, _TOPIC_GROWTH]
         growths += [_TOPIC_VECTOR_GROWTH ** (one.template == names.NEARBY) for one in self._places]
+        blocks += [half * scale for half, scale in zip(encoded, _ENCODER_SCALES, strict=False)]
+        growths += _ENCODER_GROWTHS[: len(encoded)]
 
         shares, noise = examples.shares(), _NOISE / examples.trust
         if emphasis is None:
@@ -85,15 +94,17 @@ class Regression:
         blocks = [block * by**emphasis for block, by in zip(blocks, growths, strict=True)]
         fit = fit_ridge(blocks, shares, noise)
         judged = examples.trust[fit.held_out] == 1
-        self.held_out = fit.held_out[judged]
-        factor = sharpness(fit.scores[judged], examples.labels[self.held_out])
-        self.scores = fit.scores[judged] * factor  # the log-odds of the examples held out
+        factor = sharpness(fit.scores[judged], examples.labels[fit.held_out[judged]])
         self._prior = fit.offsets * factor
-        local, topic, *self._directions = (
+        local, topic, *dense = (
             block.T @ (fit.duals * factor * by**emphasis).astype(np.float32)
             for block, by in zip(blocks, growths, strict=True)
         )
         self._weights = maps[0] @ local + maps[1] @ topic
+        self._directions, of_encoder = dense[: len(self._places)], dense[len(self._places) :]
+        self.encoder_weights = [
+            half * scale for half, scale in zip(of_encoder, _ENCODER_SCALES, strict=False)
+        ]
 
     def decision_list(self, language: str) -> DecisionList:
         """Fold what the vectors learned into plain rules, for common unseen words too."""

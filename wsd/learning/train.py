@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from wsd.config import Target
+from wsd.encoder.head import Head, directions
+from wsd.encoder.vectors import VECTOR, Encoder, as_matrix, with_vectors
 from wsd.errors import InputError
 from wsd.inventory import Inventory
 from wsd.learning.dictionary import (
@@ -20,7 +22,7 @@ from wsd.learning.dictionary import (
 from wsd.learning.fitted import Regression
 from wsd.learning.hierarchy import hierarchical_lists
 from wsd.learning.seeds import SeedReader
-from wsd.model import TOP, TargetModel
+from wsd.model import TOP, WITH_ENCODER, TargetModel
 from wsd.rules import eker
 from wsd.rules.decision_list import DecisionList, margins
 from wsd.rules.labelled import Labelled
@@ -49,10 +51,10 @@ def train_target(
     preset: str | None = None,
     inventory: Inventory | None = None,
     hide_form: bool = False,
+    encoder: Encoder | None = None,
 ) -> TargetModel:
     """`occurrences` is an `example_table`, in any order. Rows without senses are bootstrapped."""
-    if preset == "eker" and not analysis.tagger:
-        raise InputError("--preset eker needs tags. Leave out --analysis surface.")
+    check_method(analysis, preset, with_encoder=encoder is not None)
     inventory = inventory or Inventory()
     reader = SeedReader(target, analysis.language, EKER if preset == "eker" else RICH)
     wanted = replace(with_inventory(reader.features, target, inventory), hide_form=hide_form)
@@ -87,6 +89,12 @@ def train_target(
             lists[TOP] = with_order_as_prior(
                 lists[TOP], inventory.entries.get(target.name, ()), senses
             )
+    if encoder:
+        labelled = rows[: len(labels)]
+        lists[WITH_ENCODER], head = _fit_with_encoder(
+            examples, labelled, encoder, analysis.language
+        )
+        model = replace(model, method=f"{method}, encoder {encoder.name}", head=head)
     lists = {name: one.without(banned) for name, one in lists.items()}
     training = {
         "occurrences": len(given),
@@ -97,6 +105,24 @@ def train_target(
     notes = _notes(target, senses, answers, len(occurrences.filter(is_labelled)))
     lists |= reader.pinned_list(senses)
     return replace(model, senses=senses, lists=lists, notes=notes, training=training)
+
+
+def check_method(analysis: Analysis, preset: str | None, *, with_encoder: bool) -> None:
+    if preset == "eker" and not analysis.tagger:
+        raise InputError("--preset eker needs tags. Leave out --analysis surface.")
+    if preset and with_encoder:
+        raise InputError(f"--preset {preset} is a published method, and takes no --encoder.")
+
+
+def _fit_with_encoder(
+    examples: Labelled, rows: pa.Table, encoder: Encoder, language: str
+) -> tuple[DecisionList, Head]:
+    vectors = as_matrix(with_vectors(rows, encoder)[VECTOR])
+    centre = vectors.mean(axis=0)
+    regression = Regression(examples, encoded=directions(vectors, centre))
+    weights = np.vstack(regression.encoder_weights)
+    head = Head.of(encoder, centre, weights, rows, vectors, examples.labels)
+    return regression.decision_list(language), head
 
 
 class _Learner:

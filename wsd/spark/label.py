@@ -7,6 +7,7 @@ from pyspark.sql import DataFrame
 
 from wsd.labelling import LABEL_COLUMNS, label_occurrences
 from wsd.model import TargetModel
+from wsd.spark import vectors
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, spark_schema
 from wsd.spark.progress import progress
 from wsd.spark.session import spark_session
@@ -22,13 +23,16 @@ def label(
 ) -> DataFrame:
     """`LABELS` and `carried`. A document's occurrences of a target must be next to each other."""
     shared = occurrences.sparkSession.sparkContext.broadcast(models)
+    schema = pa.schema(
+        [*_WITH_CARRIED, *(f for f in vectors.CARRIED if f.name in occurrences.columns)]
+    )
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for table in whole_documents(batches, ROWS_PER_BLOCK):
             labelled = label_occurrences(table, shared.value, marked=marked)
-            yield from labelled.select(_WITH_CARRIED.names).to_batches()
+            yield from labelled.select(schema.names).to_batches()
 
-    return occurrences.mapInArrow(run, spark_schema(_WITH_CARRIED))
+    return occurrences.mapInArrow(run, spark_schema(schema))
 
 
 def label_marked(occurrences: pa.Table, models: Mapping[str, TargetModel]) -> pa.Table:

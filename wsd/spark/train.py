@@ -1,11 +1,13 @@
 """Fit each target's model on an executor."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from wsd.config import Target
+from wsd.encoder.vectors import Encoder
 from wsd.inventory import Inventory
 from wsd.learning.train import train_target
 from wsd.model import TargetModel
@@ -28,16 +30,18 @@ def train(
     preset: str | None,
     inventory: Inventory,
     hide_form: bool = False,
+    encoder: Encoder | None = None,
 ) -> dict[str, TargetModel]:
     """`occurrences` has the columns of an `example_table`."""
+    learn = partial(
+        train_target, analysis=analysis, preset=preset, hide_form=hide_form, encoder=encoder
+    )
     shared = occurrences.sparkSession.sparkContext.broadcast((targets, inventory))
 
     def fit(key: tuple[pa.Scalar], rows: pa.Table) -> pa.Table:
         targets, inventory = shared.value
         target = targets[key[0].as_py()]
-        model = train_target(
-            rows, target, analysis, preset=preset, inventory=inventory, hide_form=hide_form
-        )
+        model = learn(rows, target, inventory=inventory)
         return pa.table([[definition_of(model)], [_packed(rule_table([model]))]], schema=_FITTED)
 
     groups = occurrences.repartition(_TASKS_PER_CORE * cores(), "target").groupBy("target")
@@ -49,9 +53,7 @@ def train(
         models[model.target.name] = model
     # A target with no row never reaches an executor, but may have dictionary entries.
     for name in set(targets) - set(models):
-        models[name] = train_target(
-            example_table([]), targets[name], analysis, preset=preset, inventory=inventory
-        )
+        models[name] = learn(example_table([]), targets[name], inventory=inventory)
     return dict(sorted(models.items()))
 
 

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd.config import Target, frozen
+from wsd.encoder.head import Head
 from wsd.errors import InputError
 from wsd.model import TargetModel
 from wsd.readers.mistakes import list_some
@@ -143,6 +144,7 @@ def _from_definition(fields: Mapping[str, Any]) -> TargetModel:
         "analysis": Analysis(**fields["analysis"]),
         "features": FeatureSet(**frozen(fields["features"])),
         "lists": {},
+        "head": Head(**frozen(fields["head"])) if fields.get("head") else None,
     }
     return TargetModel(**frozen({**fields, **parts}))
 

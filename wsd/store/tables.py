@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 TABLES = ("occurrences", "labels", "rules", "models", "shards", "rejects", "runs")
+VECTORS = "vectors"  # only in a store that has used an encoder
 
 _PROPERTIES = {
     # Other readers cannot all handle deletion vectors, and they would keep removed text on disk.

@@ -19,6 +19,7 @@ from wsd.config import Target
 from wsd.errors import InputError
 from wsd.model import TargetModel
 from wsd.shards import SKIPPED, Shard
+from wsd.spark import vectors
 from wsd.spark.extract import MAX_REJECTS
 from wsd.spark.frames import by_document, cached, frame_of, union, without_needless_windows
 from wsd.spark.hadoop import has_class
@@ -161,7 +162,11 @@ class Run:
             stored = [without_needless_windows(frame, analyses) for frame in stored]
         frames = intake.fresh + [by_document(frame, intake.stored_rows) for frame in stored]
         known = sql.is_in("target", names)
-        self._labels = cached(label(union(frame.where(known) for frame in frames), models))
+        occurrences = union(frame.where(known) for frame in frames)
+        if encoders := {name: one.head.encoder for name, one in models.items() if one.head}:
+            occurrences = vectors.with_stored_vectors(occurrences, self.store, encoders)
+            occurrences = by_document(occurrences, intake.rows)
+        self._labels = cached(label(occurrences, models))
         with progress("Labelling"):
             rows = self._labels.groupBy("target", "sense").count().collect()
         counts: dict[str, dict[str | None, int]] = defaultdict(dict)
@@ -203,7 +208,9 @@ class Run:
                 {name for shard in intake.ledger.values() for name in shard.options.carry}
             )
             columns = {label_column(name): F.col("carried")[name] for name in carried}
-            labels = self._labels.withColumns(columns).drop("carried")
+            if vectors.NEW_WINDOW in self._labels.columns:
+                vectors.keep_new_vectors(self._labels, self.store)
+            labels = self._labels.withColumns(columns).drop("carried", *vectors.CARRIED.names)
         elif intake.replaced or not self.store.exists("labels"):
             labels = frame_of(LABELS.empty_table())
         else:

@@ -9,10 +9,10 @@ from wsd.shards import Shard
 from wsd.spark.progress import progress
 from wsd.spark.session import cores, session_settings
 from wsd.store.safety import committing
-from wsd.store.tables import TABLES
+from wsd.store.tables import TABLES, VECTORS
 from wsd.workflow.run import Run, require_delta
 
-_TABLES_WITH_TEXT = ("labels", "occurrences", "rejects")
+_TABLES_WITH_TEXT = ("labels", "occurrences", VECTORS, "rejects")
 
 
 def forget(run: Run, shards: Sequence[Shard], doc_ids: Sequence[str]) -> None:
@@ -34,7 +34,7 @@ def forget(run: Run, shards: Sequence[Shard], doc_ids: Sequence[str]) -> None:
     # An interrupted run's note would bring these shards back, so it is rewritten without them.
     others = [one for source, one in run.unfinished.shards.items() if source in ledger]
     with committing(run.store, shards), progress("Removing"):
-        for table in _TABLES_WITH_TEXT[:2] if doc_ids else _TABLES_WITH_TEXT:
+        for table in _TABLES_WITH_TEXT[:-1] if doc_ids else _TABLES_WITH_TEXT:
             run.store.alter(table, lambda delta: delta.delete(rows))
         run.write_ledger(ledger)
         for table in _TABLES_WITH_TEXT:
@@ -67,7 +67,7 @@ def _holding(run: Run, shards: Sequence[Shard], rows: str, doc_ids: Sequence[str
 def maintain(run: Run) -> None:
     """Merge small files, and delete those that no version of the last seven days needs."""
     require_delta()
-    for table in TABLES:
+    for table in (*TABLES, VECTORS):
         with run.timed(table), progress(f"Compacting {table}"):
             run.store.alter(table, lambda delta: delta.optimize().executeCompaction())
             _vacuum(run, table)

@@ -1,0 +1,90 @@
+"""With a network whose vectors are known, so that these run without PyTorch."""
+
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from marked import as_rows, labels, marked, planted_examples, trained
+from planted import write_jsonl
+
+from wsd.encoder import vectors
+from wsd.encoder.vectors import Encoder
+from wsd.errors import InputError
+from wsd.explanation import explain
+from wsd.store.models import definition_of, model_from, rule_table
+from wsd.text.occurrences import example_table
+
+
+class SpaceCounter:
+    """It sees a double space before the target, which no rule can."""
+
+    revision = "1"
+
+    def __init__(self):
+        self.seen = []
+
+    def encode(self, windows):
+        self.seen += windows
+        return np.array([[before.endswith("  "), 1] * 2 for before, _, _ in windows], float)
+
+
+@pytest.fixture
+def network(monkeypatch):
+    network = SpaceCounter()
+    monkeypatch.setattr(vectors, "find_spec", bool)
+    monkeypatch.setattr(vectors, "_network", lambda name: network)
+    return network
+
+
+@pytest.fixture
+def model(network):
+    unclear = [marked("a [crane] here", "bird"), marked("a  [crane] here", "machine")] * 10
+    spaced = [
+        one._replace(text="a  " + one.text[one.start_char :], start_char=3, end_char=8)
+        for one in planted_examples(40, senses=("machine",))
+    ]
+    examples = unclear + spaced + planted_examples(40, senses=("bird",))
+    model = trained(examples, encoder=Encoder.named("counter"))
+    network.seen.clear()
+    return model_from(definition_of(model), rule_table([model]))
+
+
+def test_only_what_the_rules_are_unsure_of_is_encoded_and_says_so(model, network):
+    texts = "heron nest egg wing [crane] marsh reed", "a  [crane] here", "a [crane] here"
+    sure, *unsure = labels(model, list(map(marked, texts)))
+    assert len(network.seen) == 2 and sure["sense"] == "bird" and "encoder" not in sure["rule"]
+    assert [row["sense"] for row in unsure] == ["machine", "bird"]
+    assert all(row["rule"].startswith('by the encoder: like the example "') for row in unsure)
+    assert model.method == "examples, encoder counter"
+
+
+def test_explain_honours_the_encoder(model):
+    [one] = explain(example_table([marked("a  [crane] here")]), {"crane": model})
+    assert one.rule.startswith("by the encoder") and one.probabilities["machine"] > 0.7
+
+
+def test_a_vector_that_is_there_is_not_computed_again(network):
+    encoder = Encoder.named("counter")
+    table = vectors.with_vectors(example_table(planted_examples(4)), encoder, np.arange(4) < 1)
+    assert table["vector"].null_count == 3
+    assert vectors.with_vectors(table, encoder)["vector"].null_count == 0 and len(network.seen) == 4
+
+
+def test_a_changed_encoder_is_refused(model):
+    with pytest.raises(InputError, match="has changed since"):
+        labels(replace(model, head=replace(model.head, revision="0")), [marked("a [crane] here")])
+
+
+def test_without_the_extra_nothing_falls_back(model, monkeypatch):
+    monkeypatch.setattr(vectors, "find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r"pip install 'spark-wsd\[encoder\]'"):
+        labels(model, [marked("heron nest egg wing [crane] marsh reed")])
+
+
+def test_the_command_says_what_is_wrong_before_it_starts_spark(wsd, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    path = write_jsonl(tmp_path / "examples.jsonl", as_rows(planted_examples(4)))
+    train = "train", "--examples", path, "--store", tmp_path / "store", "--encoder", "any"
+    assert "pip install" in wsd(*train, status=2).err
+    assert "takes no --encoder" in wsd(*train, "--preset", "yarowsky", status=2).err

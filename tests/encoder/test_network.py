@@ -1,0 +1,69 @@
+"""With PyTorch and a small BERT of random weights: `make test-encoder`."""
+
+import numpy as np
+import pytest
+from marked import as_rows, planted_examples
+from planted import FILLER, TOPICS, documents, labels_of, read_table, write_jsonl
+
+from wsd.errors import InputError
+
+torch = pytest.importorskip("torch")
+transformers = pytest.importorskip("transformers")
+
+from wsd.encoder.network import Network  # noqa: E402
+
+WINDOWS = [("the heron ", "crane", " nest"), ("", "cranes", ""), ("a " * 90, "crane", " lift" * 90)]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "crane", "##s", *FILLER]
+    words += [word for topic in TOPICS.values() for word in topic]
+    transformers.BertTokenizer({word: i for i, word in enumerate(words)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "max_position_embeddings": 64}
+    config = transformers.BertConfig(num_hidden_layers=2, num_attention_heads=2, **sizes)
+    transformers.BertModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+def test_a_vector_depends_on_neither_its_batch_nor_int8(folder):
+    network = Network(folder)
+    together = network.encode(WINDOWS)
+    assert together == pytest.approx(np.vstack([network.encode([w]) for w in WINDOWS]), abs=0.01)
+    assert together == pytest.approx(Network(folder, int8=False).encode(WINDOWS), abs=0.05)
+
+
+def test_the_target_half_is_the_models_own_state_at_the_target(folder):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    model = transformers.AutoModel.from_pretrained(folder)
+    layers = model(**tokenizer("heron cranes nest", return_tensors="pt"), output_hidden_states=True)
+    expected = torch.stack(layers.hidden_states)[:, 0, 2:4].mean((0, 1)).detach().numpy()
+    [vector] = Network(folder, reach=1, int8=False).encode([("the heron ", "cranes", " nest egg")])
+    assert vector[:32] == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_folder_without_a_model_is_the_users_mistake(tmp_path):
+    with pytest.raises(InputError, match="cannot be loaded"):
+        Network(str(tmp_path))
+
+
+def test_vectors_are_kept_reused_and_forgotten(wsd, spark, folder, tmp_path):
+    store, corpus = tmp_path / "store", tmp_path / "corpus.jsonl"
+    examples = write_jsonl(tmp_path / "examples.jsonl", as_rows(planted_examples(30)))
+    unclear = [{"id": word, "text": f"{word} crane"} for word in FILLER]
+    write_jsonl(corpus, documents(20, words=("crane",)) + unclear)
+    train = "train", "--examples", examples, "--store", store, "--encoder", folder
+    wsd(*train, "--analysis", "surface")
+    wsd("label", "--corpus", corpus, "--store", store)
+    rules = [row[6] for row in labels_of(store)]
+    encoded = sum(rule.startswith("by the encoder") for rule in rules)
+    assert 0 < encoded < len(rules) and len(read_table(store, "vectors")) == 30 + encoded
+    assert "by the encoder" in wsd("explain", "the crane", "--store", store).out
+
+    wsd(*train)
+    windows = read_table(store, "vectors", "window")
+    assert len(windows) == len(set(windows)) and {row[7] for row in labels_of(store)} == {2}
+    wsd("forget", "--store", store, "--shard", corpus)
+    assert len(read_table(store, "vectors")) == 30

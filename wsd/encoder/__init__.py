@@ -1,0 +1,1 @@
+"""A pretrained encoder as one more source of evidence. Only `network` imports PyTorch."""
