@@ -27,7 +27,8 @@ def test_pooled_weights_add_up_to_the_confidence():
     bird, machine = model.targets["crane"].lists[TOP].prior
     log_odds = machine - bird + sum(reason.weight for reason in one.rules)
     assert one.sense == "machine"
-    assert 1 / (1 + np.exp(-log_odds)) == pytest.approx(one.confidence, abs=0.005)
+    log_odds **= model.targets["crane"].tempering
+    assert 1 / (1 + np.exp(-log_odds)) == pytest.approx(one.confidence, abs=0.001)
     assert all((reason.weight > 0) == (reason.sense == "machine") for reason in one.rules)
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from wsd.encoder.vectors import VECTOR
 from wsd.labelling import CORRECTED, decide, label_occurrences
-from wsd.model import PINNED, TOP, TargetModel
+from wsd.model import PINNED, TOP, WITH_ENCODER, TargetModel
+from wsd.rules import names
 from wsd.rules.decision_list import FIRST, DecisionList, margins
 from wsd.rules.matrix import Features, positions_in
 from wsd.text.features import extract_features
@@ -52,6 +54,8 @@ class Explanation:
 def explain(occurrences: pa.Table, models: Mapping[str, TargetModel]) -> list[Explanation]:
     """In the order of the text. The labels are the matcher's own, never worked out again."""
     explanations = []
+    # The labels come back with an encoder's vectors, so that it need not run twice.
+    occurrences = occurrences.append_column(VECTOR, pa.nulls(len(occurrences), pa.binary()))
     for name, labels in by_target(label_occurrences(occurrences, models)):
         fields = labels.select(list(Explanation.__annotations__)[:-2]).to_pylist()
         reasoning = _reasoning(labels.select(occurrences.column_names), fields, models[name])
@@ -78,11 +82,18 @@ def _reasoning(
             order.sort(key=lambda sense: model.senses[sense] != label["sense"])
         reasons = [
             reason
-            for start in (PINNED, TOP)
+            for start in (PINNED, WITH_ENCODER if _is_by_encoder(label["rule"], model) else TOP)
             for reason in reader.reasons(start, row, order[0], order[min(1, len(order) - 1)])
         ]
         shares = {model.senses[sense]: round(float(odds[sense]), 4) for sense in order}
         yield shares if decisions.answered[row] else {}, reasons
+
+
+def _is_by_encoder(rule: str | None, model: TargetModel) -> bool:
+    """An encoder names an example in place of a rule."""
+    if model.head is None or rule in (None, CORRECTED, names.NO_RULE):
+        return False
+    return all(one.rules.index(rule).as_py() < 0 for one in model.lists.values())
 
 
 class _Reader:

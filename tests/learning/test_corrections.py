@@ -1,5 +1,6 @@
 """Corrections, pins and bans, on occurrences in memory."""
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from planted import documents
@@ -7,6 +8,8 @@ from planted import documents
 import wsd
 from wsd.api.texts import occurrence_tables
 from wsd.config import Sense, Target
+from wsd.encoder.head import Head
+from wsd.encoder.vectors import Encoder
 from wsd.labelling import CORRECTED, window_keys
 from wsd.learning.bootstrap import bootstrap
 from wsd.learning.evidence import TableEvidence
@@ -53,3 +56,16 @@ def test_pins_and_bans_hold_whatever_the_corpus(seed):
     assert banned.isdisjoint(model.rules()["rule"])
     unbanned = wsd.bootstrap(texts, config={"targets": {"crane": {"senses": senses}}})
     assert banned < set(unbanned.rules()["rule"])
+
+
+def test_an_encoder_keeps_no_text_of_a_corrected_occurrence():
+    examples = pa.table(
+        {
+            "source": ["", "file:///corpus/part-0.jsonl"],
+            "before": ["a given ", "a private "],
+            "word": ["crane"] * 2,
+            "after": ["", ""],
+        }
+    )
+    head = Head.of(Encoder("any", "1"), np.zeros(2), np.eye(2), examples, np.eye(2), np.eye(2))
+    assert "given" in head.example_texts[0] and "private" not in repr(head)

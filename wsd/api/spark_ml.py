@@ -114,7 +114,7 @@ class SenseModel(ml.Model, _Columns, DefaultParamsReadable, DefaultParamsWritabl
         def label(texts: pa.Array) -> pa.Array:
             return shared.value.label_arrow(texts.to_pylist())
 
-        labels = F.arrow_udf(label, ArrayType(spark_schema(LABEL)), F.ArrowUDFType.SCALAR)
+        labels = F.arrow_udf(label, ArrayType(spark_schema(LABEL)))  # type: ignore[call-overload]
         return dataset.withColumn(self.getOutputCol(), labels(self._text(dataset)))
 
     def write(self) -> "_Writer":

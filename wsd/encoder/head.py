@@ -51,7 +51,8 @@ class Head:
         own = directions(vectors[rows], centre)[0]
         own = np.rint(own * 127 / max(np.abs(own).max(), 1e-6))
         arrays = centre.astype("<f4"), fixed_point(weights).astype("<f4"), own.astype("i1")
-        sides = (examples[name].take(rows).to_pylist() for name in ("before", "word", "after"))
+        columns = "source", "before", "word", "after"
+        sides = (examples[name].take(rows).to_pylist() for name in columns)
         packed_centre, packed_weights, packed_own = (
             b64encode(a.tobytes()).decode() for a in arrays
         )
@@ -89,6 +90,8 @@ class Head:
         return pa.array([_BECAUSE.format(self.example_texts[i]) for i in nearest], pa.string())
 
 
-def _snippet(before: str, word: str, after: str) -> str:
+def _snippet(source: str, before: str, word: str, after: str) -> str:
+    if source:  # a correction: its text must stay where `wsd forget` reaches it
+        return f"[{word}], as the user corrected it"
     left, right = before[-60:].split()[-_SHOWN_WORDS:], after[:60].split()[:_SHOWN_WORDS]
     return " ".join([*left, f"[{word}]", *right])
