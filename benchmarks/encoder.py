@@ -1,6 +1,7 @@
 """Accuracy and speed with an encoder: python -m benchmarks.encoder DATA [SECTION...]"""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,13 +9,29 @@ from pathlib import Path
 import pyarrow as pa
 import torch
 
-from benchmarks.supervised_data import SETS, Data, accuracy, fit, run_sections, show_row
+from benchmarks.supervised_data import (
+    SETS,
+    Data,
+    accuracy,
+    few_examples,
+    fit,
+    run_sections,
+    show_row,
+)
 from wsd.encoder.network import Network
 from wsd.encoder.vectors import VECTOR, Encoder, encode, with_vectors
 from wsd.evaluation.answers import cross_validate, table_answers
-from wsd.evaluation.scores import score
+from wsd.evaluation.scores import Answer, score
+from wsd.files import read_files
 from wsd.labelling import label_occurrences
+from wsd.learning.bootstrap import bootstrap
+from wsd.learning.evidence import TableEvidence
+from wsd.learning.train import MAX_UNLABELLED
+from wsd.learning.with_encoder import with_encoder, without_encoder
 from wsd.model import TargetModel
+from wsd.readers.configuration import read_config
+from wsd.text.analysis import Analysis
+from wsd.text.forms import with_forms
 from wsd.text.occurrences import by_target
 
 MINILM, BERT = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
@@ -38,33 +55,35 @@ def headline(data: Data, name: str, sets: tuple[str, ...] = SETS) -> None:
         "Encoding all",
         "Encoded, %",
         "Calibration error",
-        "Per second",
-        "Encoding all",
+        "Per second, with parsing",
+        "Already parsed",
     )
     for set_name in sets:
         train, test = (encoded(data, set_name, part, encoder) for part in ("train", "test"))
         models = {target: fit(rows, target, encoder=encoder) for target, rows in by_target(train)}
         runs = models, {target: encoding_all(model) for target, model in models.items()}
-        cascade, everything = (
-            [one for target, rows in by_target(test) for one in table_answers(rows, run[target])]
-            for run in runs
-        )
+        cascade, everything = (_answers(test, run) for run in runs)
         rules = label_occurrences(test, models, marked=True)["rule"].to_pylist()
         share = 100 * sum(rule.startswith("by the encoder") for rule in rules) / len(rules)
         scores = accuracy(set_name, cascade), accuracy(set_name, everything), share
-        speeds = [_speed(test, run) for run in runs] if set_name in SETS[2:] else ["", ""]
+        speeds = _speeds(test, runs) if set_name in SETS[2:] else ["", ""]
         show_row(set_name, *scores, f"{score(cascade)['calibration_error']:.3f}", *speeds)
 
 
-def _speed(test: pa.Table, models: dict[str, TargetModel]) -> int:
-    """Occurrences per CPU second from raw windows, parsing included."""
-    rows = test.sort_by("text_hash")[:_TIMED].drop_columns(VECTOR)
-    at = rows.schema.get_field_index("analysis")
-    rows = rows.set_column(at, "analysis", pa.nulls(len(rows), pa.string()))
-    label_occurrences(rows[:5], models, marked=True)
-    start = time.process_time()
-    label_occurrences(rows, models, marked=True)
-    return round(len(rows) / (time.process_time() - start))
+def _speeds(test: pa.Table, runs: Sequence[dict[str, TargetModel]]) -> list[str]:
+    """Occurrences per CPU second of the cascade and of encoding all: with parsing, and without."""
+    stored = test.sort_by("text_hash")[:_TIMED].drop_columns(VECTOR)
+    at = stored.schema.get_field_index("analysis")
+    raw = stored.set_column(at, "analysis", pa.nulls(len(stored), pa.string()))
+    label_occurrences(raw[:5], runs[1], marked=True)  # loads the pipeline
+
+    def seconds(rows: pa.Table, models: dict[str, TargetModel]) -> float:
+        start = time.process_time()
+        label_occurrences(rows, models, marked=True)
+        return time.process_time() - start
+
+    times = [[seconds(rows, models) for models in runs] for rows in (raw, stored)]
+    return [f"{len(raw) / a:.0f} / {len(raw) / b:.0f} = {b / a:.1f}×" for a, b in times]
 
 
 def choices(data: Data) -> None:
@@ -89,7 +108,43 @@ def choices(data: Data) -> None:
         show_row(name, accuracy("senseval2", answers), speed)
 
 
+def teaching(data: Data) -> None:
+    """MiniLM on coarsewsd with 10 examples per sense, and the other training texts unlabelled."""
+    encoder = Encoder.named(MINILM)
+    train, test = (encoded(data, "coarsewsd", part, encoder) for part in ("train", "test"))
+    few = dict(by_target(few_examples(train, 10)))
+    taught = {name: fit(rows, name, encoder=encoder) for name, rows in few.items()}
+    runs = {
+        "Rules, bootstrapped": {name: fit(rows, name) for name, rows in few.items()},
+        "Rules, taught by the encoder": {n: without_encoder(one) for n, one in taught.items()},
+        "Cascade": taught,
+    }
+    for name, models in runs.items():
+        show_row(name, accuracy("coarsewsd", _answers(test, models)))
+
+
+def seeds(data: Data) -> None:
+    """Bootstrap on coarsewsd's training text, without its labels."""
+    [file] = read_files(str(data.folder / "coarsewsd" / "seeds.yaml"), "configuration")
+    targets = [
+        with_forms(one, "en") for one in read_config(*file, "utf-8", needs_seeds=True).targets
+    ]
+    plain = bootstrap(TableEvidence(data.table("coarsewsd", "train")), targets, Analysis())
+    show_row("Rules", accuracy("coarsewsd", _answers(data.table("coarsewsd", "test"), plain)))
+    for encoder in map(Encoder.named, (MINILM, BERT)):
+        train, test = (encoded(data, "coarsewsd", part, encoder) for part in ("train", "test"))
+        models = {
+            name: with_encoder(plain[name], rows.sort_by("text_hash")[:MAX_UNLABELLED], encoder)
+            for name, rows in by_target(train)
+        }
+        show_row(encoder.name, accuracy("coarsewsd", _answers(test, models)))
+
+
+def _answers(test: pa.Table, models: dict[str, TargetModel]) -> list[Answer]:
+    return [one for name, rows in by_target(test) for one in table_answers(rows, models[name])]
+
+
 if __name__ == "__main__":
     torch.set_num_threads(1)
     sections = {"minilm": partial(headline, name=MINILM), "bert": partial(headline, name=BERT)}
-    run_sections(sections | {"choices": choices}, __doc__)
+    run_sections(sections | {one.__name__: one for one in (choices, teaching, seeds)}, __doc__)

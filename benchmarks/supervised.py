@@ -6,9 +6,18 @@ from unittest.mock import patch
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from benchmarks.supervised_data import SETS, Data, accuracy, answers_on, fit, run_sections, show_row
+from benchmarks.supervised_data import (
+    SETS,
+    Data,
+    accuracy,
+    answers_on,
+    few_examples,
+    fit,
+    run_sections,
+    show_row,
+    without_senses,
+)
 from wsd.evaluation.answers import cross_validate
 from wsd.evaluation.scores import Answer, score
 from wsd.learning.hierarchy import LEVELS, hierarchical_lists
@@ -90,7 +99,7 @@ def dictionary(data: Data) -> None:
     known = data.inventory("senseval1")
     show_row("Method", *UNTRAINABLE, "All", "All, coarse")
     for preset in ("yarowsky", None):
-        for train in (test[:0], _without_senses(test)):
+        for train in (test[:0], without_senses(test)):
             scores = score(answers_on(train, test, preset=preset, inventory=known), known.parents)
             recalls = [scores["targets"][word]["recall"] for word in UNTRAINABLE]
             recalls += [scores["recall"], scores["grains"]["coarse"]["recall"]]
@@ -103,32 +112,14 @@ def corpus(data: Data) -> None:
 
     With all examples, the only text left is that of the test part.
     """
-    show_row("Data", "Examples per sense", "Default", "with corpus", "yarowsky", "with corpus")
-    for name in ("coarsewsd", "senseval2"):
-        train, test = data.table(name, "train").sort_by("text_hash"), data.table(name, "test")
-        seen: dict[tuple[str, str], int] = defaultdict(int)
-        places = []
-        for target, senses in zip(
-            train["target"].to_pylist(), train["senses"].to_pylist(), strict=True
-        ):
-            places.append(seen[target, senses[0]])
-            seen[target, senses[0]] += 1
-        for size in (3, 10, "all"):
-            kept = pa.array(np.array(places) < (len(train) if size == "all" else size))
-            rest = test if size == "all" else train.filter(pc.invert(kept))
-            tables = (
-                train.filter(kept),
-                pa.concat_tables([train.filter(kept), _without_senses(rest)]),
-            )
-            runs = (answers_on(t, test, preset=p) for p in (None, "yarowsky") for t in tables)
-            show_row(name, size, *(accuracy(name, answers) for answers in runs))
-
-
-def _without_senses(examples: pa.Table) -> pa.Table:
-    at = examples.schema.get_field_index("senses")
-    return examples.set_column(
-        at, examples.field(at), pa.nulls(len(examples), examples.field(at).type)
-    )
+    train, test = data.table("coarsewsd", "train"), data.table("coarsewsd", "test")
+    sizes = {size: few_examples(train, size) for size in (3, 10)}
+    sizes["all"] = pa.concat_tables([train, without_senses(test)])
+    show_row("coarsewsd, examples per sense", "Default", "with corpus", "yarowsky", "with corpus")
+    for size, rows in sizes.items():
+        tables = rows.filter(rows["senses"].is_valid()), rows
+        runs = (answers_on(t, test, preset=p) for p in (None, "yarowsky") for t in tables)
+        show_row(size, *(accuracy("coarsewsd", answers) for answers in runs))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import argparse
 import tarfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,6 +62,23 @@ class Data:
         return read_inventory(self.originals(name, "DICT/", "sampletask.senses", "sensemap"))
 
 
+def without_senses(examples: pa.Table) -> pa.Table:
+    return few_examples(examples, 0)
+
+
+def few_examples(examples: pa.Table, per_sense: int) -> pa.Table:
+    """The same rows, but only so many keep their senses."""
+    examples = examples.sort_by("text_hash")
+    seen: Counter[tuple[str, str]] = Counter()
+    kept = []
+    for row in examples.select(["target", "senses"]).to_pylist():
+        key = row["target"], row["senses"][0]
+        seen[key] += 1
+        kept.append(row["senses"] if seen[key] <= per_sense else None)
+    at = examples.schema.get_field_index("senses")
+    return examples.set_column(at, examples.field(at), pa.array(kept, examples.field(at).type))
+
+
 def fit(rows: pa.Table, name: str, analysis: Analysis = PARSED, **settings: Any) -> TargetModel:
     return train_target(rows, Target(name, one_sense_per_document=False), analysis, **settings)
 
@@ -80,7 +98,7 @@ def accuracy(name: str, answers: list[Answer]) -> float:
 
 
 def show_row(*cells: object) -> None:
-    texts = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    texts = (f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells)
     print(f"| {' | '.join(texts)} |", flush=True)
 
 

@@ -12,6 +12,7 @@ from wsd.encoder import vectors
 from wsd.encoder.vectors import Encoder
 from wsd.errors import InputError
 from wsd.explanation import explain
+from wsd.learning.with_encoder import without_encoder
 from wsd.store.models import definition_of, model_from, rule_table
 from wsd.text.occurrences import example_table
 
@@ -57,6 +58,16 @@ def test_only_what_the_rules_are_unsure_of_is_encoded_and_says_so(model, network
     assert [row["sense"] for row in unsure] == ["machine", "bird"]
     assert all(row["rule"].startswith('by the encoder: like the example "') for row in unsure)
     assert model.method == "examples, encoder counter"
+
+
+def test_the_encoder_teaches_the_rules_and_no_corpus_text_is_kept(network):
+    few = [marked("a [crane]", "bird"), marked("a  [crane]", "machine")] * 5
+    corpus = [marked(f"{text} {n}") for n in range(20) for text in ("zib [crane]", "wug  [crane]")]
+    model = trained(few + corpus, encoder=Encoder.named("counter"))
+    assert set(model.head.example_texts) == {"a [crane]"}
+    network.seen.clear()
+    rows = labels(without_encoder(model), [marked("zib [crane]"), marked("wug [crane]")])
+    assert [row["sense"] for row in rows] == ["bird", "machine"] and not network.seen
 
 
 def test_explain_honours_the_encoder(model):

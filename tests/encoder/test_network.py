@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from marked import as_rows, planted_examples
-from planted import FILLER, TOPICS, documents, labels_of, read_table, write_jsonl
+from planted import CONFIG, FILLER, TOPICS, documents, labels_of, read_table, write_jsonl
 
 from wsd.errors import InputError
 
@@ -62,8 +62,13 @@ def test_vectors_are_kept_reused_and_forgotten(wsd, spark, folder, tmp_path):
     assert 0 < encoded < len(rules) and len(read_table(store, "vectors")) == 30 + encoded
     assert "by the encoder" in wsd("explain", "the crane", "--store", store).out
 
-    wsd(*train)
-    windows = read_table(store, "vectors", "window")
-    assert len(windows) == len(set(windows)) and {row[7] for row in labels_of(store)} == {2}
+    wsd(*train, "--corpus", corpus, "--teach-only")
+    assert not any("encoder" in row[6] for row in labels_of(store))
+    assert len(read_table(store, "vectors")) == 30 + len(rules)
+
+    (tmp_path / "seeds.yaml").write_text(CONFIG)
+    wsd("bootstrap", "--config", tmp_path / "seeds.yaml", "--corpus", corpus, *train[3:])
+    assert "by the encoder: like other occurrences" in [row[6] for row in labels_of(store)]
+    assert len(read_table(store, "vectors")) == 30 + len(rules)
     wsd("forget", "--store", store, "--shard", corpus)
     assert len(read_table(store, "vectors")) == 30

@@ -2,6 +2,7 @@
 
 from wsd.cli import options
 from wsd.cli.summary import adopt_and_commit
+from wsd.cli.train import add_encoder, load_encoder
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -9,6 +10,7 @@ def add_arguments(parser: options.Parser) -> None:
     options.add_inputs(parser, corpus=True)
     options.add_store(parser)
     options.add_method(parser)
+    add_encoder(parser)
     options.add_promotion(parser)
     options.add_json(parser)
 
@@ -22,6 +24,7 @@ def run(arguments: options.Arguments) -> None:
     from wsd.shards import fit_to_corpus
 
     analysis = fit_to_corpus(analysis, shards)
+    encoder = load_encoder(arguments, analysis)
     options.start_spark_early()
 
     from wsd.learning.bootstrap import load_resources
@@ -37,6 +40,7 @@ def run(arguments: options.Arguments) -> None:
             shards,
             analysis,
             preset=arguments.preset,
+            encoder=encoder,
             max_rejects=arguments.max_rejects,
         )
         adopt_and_commit(run, models, gold, arguments)

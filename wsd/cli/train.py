@@ -18,6 +18,11 @@ def add_arguments(parser: options.Parser) -> None:
     options.add_inputs(parser, corpus=False, examples=False)
     options.add_store(parser)
     add_training(parser)
+    parser.add_argument(
+        "--teach-only",
+        action="store_true",
+        help="the encoder labels --corpus for the rules to learn from, and is then dropped",
+    )
     options.add_promotion(parser)
     options.add_json(parser)
 
@@ -32,6 +37,10 @@ def add_training(parser: options.Parser) -> None:
         help="sense hierarchy, idioms, definitions and word classes",
     )
     options.add_method(parser)
+    add_encoder(parser)
+
+
+def add_encoder(parser: options.Parser) -> None:
     parser.add_argument(
         "--encoder",
         metavar="NAME",
@@ -56,16 +65,21 @@ def training_analysis(arguments: options.Arguments, config: "Config") -> "Analys
 
 
 def load_encoder(arguments: options.Arguments, analysis: "Analysis") -> "Encoder | None":
+    if not arguments.encoder:
+        return None
+
     from wsd.encoder.vectors import Encoder
     from wsd.learning.train import check_method
 
-    check_method(analysis, arguments.preset, with_encoder=bool(arguments.encoder))
-    return Encoder.named(arguments.encoder) if arguments.encoder else None
+    check_method(analysis, arguments.preset, with_encoder=True)
+    return Encoder.named(arguments.encoder)
 
 
 def run(arguments: options.Arguments) -> None:
     from wsd.learning.targets import training_targets
 
+    if arguments.teach_only and not (arguments.encoder and arguments.corpus):
+        raise InputError("--teach-only needs an --encoder, and a --corpus for it to label.")
     config = options.load_config(arguments, needs_seeds=False)
     inventory = load_inventory(arguments)
     examples = options.load_examples(arguments, labelled=True) if arguments.examples else []
@@ -78,6 +92,7 @@ def run(arguments: options.Arguments) -> None:
     encoder = load_encoder(arguments, analysis)
     options.start_spark_early()
 
+    from wsd.learning.with_encoder import without_encoder
     from wsd.store.tables import Store
     from wsd.workflow.run import open_run
     from wsd.workflow.train import train_store
@@ -94,4 +109,6 @@ def run(arguments: options.Arguments) -> None:
             encoder=encoder,
             max_rejects=arguments.max_rejects,
         )
+        if arguments.teach_only:
+            models = {name: without_encoder(model) for name, model in models.items()}
         adopt_and_commit(run, models, gold, arguments)

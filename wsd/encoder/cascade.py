@@ -12,6 +12,7 @@ from wsd.encoder.vectors import VECTOR, Encoder, as_matrix, require_extra, with_
 from wsd.model import WITH_ENCODER, TargetModel
 from wsd.rules.decision_list import Decisions, softmax, tempered
 from wsd.rules.matrix import Features
+from wsd.text.occurrences import places_of
 
 
 class Opinion(NamedTuple):
@@ -46,8 +47,9 @@ def _revised(opinion: Opinion, unsure: np.ndarray) -> Opinion:
     if model.head is None or not unsure.any():
         return opinion
     vectors = as_matrix(occurrences[VECTOR].filter(unsure))
-    scores, _ = model.lists[WITH_ENCODER].matcher(features.names).scores(features.values[unsure])
-    scores += model.head.scores(vectors)
+    places = places_of(occurrences) if model.uses_document else None
+    scores, _ = model.lists[WITH_ENCODER].matcher(features.names).scores(features.values, places)
+    scores = scores[unsure] + model.head.scores(vectors)
     probabilities = probabilities.copy()
     probabilities[unsure] = tempered(softmax(scores), model.tempering)
     reasons = model.head.reasons(vectors, scores.argmax(axis=1))

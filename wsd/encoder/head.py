@@ -2,7 +2,7 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,9 +11,10 @@ import pyarrow as pa
 from wsd.encoder.vectors import Encoder
 from wsd.rules.matrix import fixed_point
 
-SURE = 0.9  # from this confidence on, the rules decide alone
+SURE = 0.93  # from this confidence on, the rules decide alone
 _EXAMPLES_PER_SENSE = 300  # kept to be shown
 _SHOWN_WORDS = 6
+_WITHOUT_EXAMPLES = "by the encoder: like other occurrences"
 _BECAUSE = 'by the encoder: like the example "{}"'
 
 
@@ -31,40 +32,27 @@ class Head:
     revision: str
     centre: str  # arrays are in base 64
     weights: str  # dimension × sense
-    example_vectors: str
-    example_texts: tuple[str, ...]
-    example_senses: tuple[int, ...]
+    example_vectors: str = ""
+    example_texts: tuple[str, ...] = ()
+    example_senses: tuple[int, ...] = ()
     sure: float = SURE
 
     @classmethod
-    def of(
-        cls,
-        encoder: Encoder,
-        centre: np.ndarray,
-        weights: np.ndarray,
-        examples: pa.Table,
-        vectors: np.ndarray,
-        labels: np.ndarray,
-    ) -> "Head":
-        kept = (labels > 0) & (labels.cumsum(axis=0) <= _EXAMPLES_PER_SENSE)
-        rows, senses = np.nonzero(kept)
-        own = directions(vectors[rows], centre)[0]
-        own = np.rint(own * 127 / max(np.abs(own).max(), 1e-6))
-        arrays = centre.astype("<f4"), fixed_point(weights).astype("<f4"), own.astype("i1")
+    def of(cls, encoder: Encoder, centre: np.ndarray, weights: np.ndarray) -> "Head":
+        arrays = _packed(centre, "<f4"), _packed(fixed_point(weights), "<f4")
+        return cls(encoder.name, encoder.revision, *arrays)
+
+    def showing(self, examples: pa.Table, vectors: np.ndarray, labels: np.ndarray) -> "Head":
+        """Keep examples, for labels to point to. `labels` is example × sense."""
+        rows, senses = np.nonzero((labels > 0) & (labels.cumsum(axis=0) <= _EXAMPLES_PER_SENSE))
+        own = directions(vectors[rows], self._centre)[0]
         columns = "source", "before", "word", "after"
         sides = (examples[name].take(rows).to_pylist() for name in columns)
-        packed_centre, packed_weights, packed_own = (
-            b64encode(a.tobytes()).decode() for a in arrays
-        )
-        texts = tuple(map(_snippet, *sides))
-        return cls(
-            encoder.name,
-            encoder.revision,
-            packed_centre,
-            packed_weights,
-            packed_own,
-            texts,
-            tuple(senses.tolist()),
+        return replace(
+            self,
+            example_vectors=_packed(np.rint(own * 127 / np.abs(own).max(initial=1e-6)), "i1"),
+            example_texts=tuple(map(_snippet, *sides)),
+            example_senses=tuple(senses.tolist()),
         )
 
     @property
@@ -82,12 +70,18 @@ class Head:
 
     def reasons(self, vectors: np.ndarray, senses: Sequence[int] | np.ndarray) -> pa.Array:
         """Name the nearest example that has each occurrence's sense."""
+        if not self.example_texts:
+            return pa.repeat(_WITHOUT_EXAMPLES, len(vectors))
         known = np.frombuffer(b64decode(self.example_vectors), "i1")
         known = known.reshape(len(self.example_texts), -1).astype(np.float32)
         likeness = directions(vectors, self._centre)[0] @ known.T
         likeness -= 1e6 * np.not_equal.outer(senses, self.example_senses)
         nearest = likeness.argmax(axis=1)
         return pa.array([_BECAUSE.format(self.example_texts[i]) for i in nearest], pa.string())
+
+
+def _packed(array: np.ndarray, type: str) -> str:
+    return b64encode(array.astype(type).tobytes()).decode()
 
 
 def _snippet(source: str, before: str, word: str, after: str) -> str:

@@ -50,8 +50,7 @@ def with_order_as_prior(
     rules: DecisionList, entries: Sequence[SenseEntry], senses: Sequence[str]
 ) -> DecisionList:
     """Within a part of speech, dictionaries put the commonest sense first."""
-    if rules.prior is None:
-        return rules
+    assert rules.prior is not None
     listed: Counter[str | None] = Counter()
     ranks: dict[str, int] = {}
     for entry in entries:

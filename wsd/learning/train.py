@@ -1,18 +1,17 @@
 """Learn one target's model from labelled examples."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse
 
 from wsd.config import Target
-from wsd.encoder.head import Head, directions
-from wsd.encoder.vectors import VECTOR, Encoder, as_matrix, with_vectors
+from wsd.encoder.vectors import Encoder
 from wsd.errors import InputError
-from wsd.inventory import Inventory
+from wsd.inventory import Inventory, SenseEntry
 from wsd.learning.dictionary import (
     dictionary_examples,
     entries_of,
@@ -21,10 +20,12 @@ from wsd.learning.dictionary import (
 )
 from wsd.learning.fitted import Regression
 from wsd.learning.hierarchy import hierarchical_lists
+from wsd.learning.rounds import with_guesses
 from wsd.learning.seeds import SeedReader
+from wsd.learning.with_encoder import JointFit
 from wsd.model import TOP, WITH_ENCODER, TargetModel
 from wsd.rules import eker
-from wsd.rules.decision_list import DecisionList, margins
+from wsd.rules.decision_list import DecisionList
 from wsd.rules.labelled import Labelled
 from wsd.rules.matrix import Features, positions_in
 from wsd.rules.ridge import MAX_EXACT, TEMPERING
@@ -37,8 +38,6 @@ MAX_EXAMPLES = 50_000  # per target; more are sampled
 MAX_UNLABELLED = 1500
 _PRUNING_EVERY = 5  # the thesis holds out 500 examples beside 2,000
 _DICTIONARY_TRUST = 0.25
-_GUESS_TRUST = 0.01
-_GUESSED_SHARES = (0.3, 0.6, 0.8)  # of the unlabelled occurrences, round by round
 
 Lists = dict[str, DecisionList]
 
@@ -80,21 +79,24 @@ def train_target(
     values = features.over(rules)
     examples = Labelled(rules, values[: len(labels)], labels, trust)
 
-    learner = _Learner(preset, senses, inventory.parents, analysis.language)
-    lists: Lists = {}
-    for share in (0, *_GUESSED_SHARES) if len(unlabelled) and len(senses) > 1 else (0,):
-        known = _with_guesses(examples, values[len(labels) :], lists, share) if share else examples
-        lists = learner.learn(known)
-        if not len(given):
-            lists[TOP] = with_order_as_prior(
-                lists[TOP], inventory.entries.get(target.name, ()), senses
-            )
+    pool = Features(values[len(labels) :], rules)
+    # Without examples, only the dictionary's order tells which sense is common.
+    order = [] if len(given) else inventory.entries.get(target.name, [])
+    learner = _Learner(preset, senses, inventory.parents, analysis.language, order)
     if encoder:
-        labelled = rows[: len(labels)]
-        lists[WITH_ENCODER], head = _fit_with_encoder(
-            examples, labelled, encoder, analysis.language
-        )
+        joint = JointFit(rows, encoder, analysis.language)
+        known, chosen = with_guesses(examples, pool.values, partial(joint.guess, unlabelled=pool))
+        lists = learner.learn(examples)  # this settles the emphasis before any guess is seen
+        lists = learner.learn(known) if len(unlabelled) else lists
+        lists[WITH_ENCODER], head = joint.fit(known, chosen)
         model = replace(model, method=f"{method}, encoder {encoder.name}", head=head)
+    else:
+        known, _ = with_guesses(
+            examples,
+            pool.values,
+            lambda known, _: follow(learner.learn(known), TOP, pool).probabilities,
+        )
+        lists = learner.learn(known)
     lists = {name: one.without(banned) for name, one in lists.items()}
     training = {
         "occurrences": len(given),
@@ -114,34 +116,24 @@ def check_method(analysis: Analysis, preset: str | None, *, with_encoder: bool) 
         raise InputError(f"--preset {preset} is a published method, and takes no --encoder.")
 
 
-def _fit_with_encoder(
-    examples: Labelled, rows: pa.Table, encoder: Encoder, language: str
-) -> tuple[DecisionList, Head]:
-    vectors = as_matrix(with_vectors(rows, encoder)[VECTOR])
-    centre = vectors.mean(axis=0)
-    regression = Regression(examples, encoded=directions(vectors, centre))
-    weights = np.vstack(regression.encoder_weights)
-    head = Head.of(encoder, centre, weights, rows, vectors, examples.labels)
-    return regression.decision_list(language), head
-
-
+@dataclass
 class _Learner:
-    def __init__(
-        self, preset: str | None, senses: Sequence[str], parents: Mapping[str, str], language: str
-    ) -> None:
-        self._preset, self._senses, self._parents = preset, senses, parents
-        self._language = language
-        self._emphasis: float | None = None
+    preset: str | None
+    senses: Sequence[str]
+    parents: Mapping[str, str]
+    language: str
+    dictionary_order: Sequence[SenseEntry]
+    emphasis: float | None = None  # chosen once: guesses would only confirm their own
 
     def learn(self, examples: Labelled) -> Lists:
-        if self._preset == "eker":
+        if self.preset == "eker":
             return {TOP: _eker_list(examples)}
-        if self._preset == "yarowsky":
-            return hierarchical_lists(examples, self._senses, self._parents)
-        # Guesses would only confirm the emphasis that they were made with.
-        regression = Regression(examples, self._emphasis)
-        self._emphasis = regression.emphasis
-        return {TOP: regression.decision_list(self._language)}
+        if self.preset == "yarowsky":
+            return hierarchical_lists(examples, self.senses, self.parents)
+        regression = Regression(examples, self.emphasis)
+        self.emphasis = regression.emphasis
+        rules = regression.decision_list(self.language)
+        return {TOP: with_order_as_prior(rules, self.dictionary_order, self.senses)}
 
 
 def _in_fixed_order(occurrences: pa.Table) -> pa.Table:
@@ -166,22 +158,6 @@ def _eker_list(examples: Labelled) -> DecisionList:
     rules = eker.eker_list(examples.rules, examples.take(~held).counts(), eker.THRESHOLD)
     held_out = eker.Gold(examples.values[held], examples.labels[held].argmax(axis=1))
     return eker.prune(rules, examples.rules, held_out)
-
-
-def _with_guesses(
-    examples: Labelled, unlabelled: sparse.csr_array, lists: Lists, share: float
-) -> Labelled:
-    """Add this share of the unlabelled occurrences: those that the lists are surest of."""
-    probabilities, answered, _ = follow(lists, TOP, Features(unlabelled, examples.rules))
-    surest = np.argsort(-margins(probabilities), kind="stable")[: int(share * len(answered))]
-    surest = surest[answered[surest]]
-    guesses = np.eye(examples.labels.shape[1])[probabilities[surest].argmax(axis=1)]
-    return Labelled(
-        examples.rules,
-        sparse.vstack([examples.values, unlabelled[surest]], format="csr"),
-        np.vstack([examples.labels, guesses]),
-        np.concatenate([examples.trust, np.full(len(surest), _GUESS_TRUST)]),
-    )
 
 
 def _notes(

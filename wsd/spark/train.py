@@ -1,6 +1,6 @@
 """Fit each target's model on an executor."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import pyarrow as pa
@@ -10,6 +10,7 @@ from wsd.config import Target
 from wsd.encoder.vectors import Encoder
 from wsd.inventory import Inventory
 from wsd.learning.train import train_target
+from wsd.learning.with_encoder import with_encoder
 from wsd.model import TargetModel
 from wsd.spark.frames import spark_schema
 from wsd.spark.progress import progress
@@ -38,23 +39,43 @@ def train(
     )
     shared = occurrences.sparkSession.sparkContext.broadcast((targets, inventory))
 
-    def fit(key: tuple[pa.Scalar], rows: pa.Table) -> pa.Table:
+    def fit(name: str, rows: pa.Table) -> TargetModel:
         targets, inventory = shared.value
-        target = targets[key[0].as_py()]
-        model = learn(rows, target, inventory=inventory)
-        return pa.table([[definition_of(model)], [_packed(rule_table([model]))]], schema=_FITTED)
+        return learn(rows, targets[name], inventory=inventory)
 
-    groups = occurrences.repartition(_TASKS_PER_CORE * cores(), "target").groupBy("target")
     with progress(f"Training {len(targets):,} targets"):
-        fitted = groups.applyInArrow(fit, spark_schema(_FITTED)).toArrow()
-    models = {}
-    for definition, rules in zip(*fitted.columns, strict=True):
-        model = model_from(definition.as_py(), pa.ipc.open_stream(rules.as_buffer()).read_all())
-        models[model.target.name] = model
+        models = _fit_each(occurrences, fit)
     # A target with no row never reaches an executor, but may have dictionary entries.
     for name in set(targets) - set(models):
         models[name] = learn(example_table([]), targets[name], inventory=inventory)
     return dict(sorted(models.items()))
+
+
+def add_encoder(
+    occurrences: DataFrame, models: Mapping[str, TargetModel], encoder: Encoder
+) -> dict[str, TargetModel]:
+    """Give bootstrapped models an encoder, from a sample of their occurrences."""
+    shared = occurrences.sparkSession.sparkContext.broadcast(models)
+    with progress("Teaching the encoder"):
+        return _fit_each(
+            occurrences, lambda name, rows: with_encoder(shared.value[name], rows, encoder)
+        )
+
+
+def _fit_each(
+    occurrences: DataFrame, fit: Callable[[str, pa.Table], TargetModel]
+) -> dict[str, TargetModel]:
+    def run(key: tuple[pa.Scalar], rows: pa.Table) -> pa.Table:
+        model = fit(key[0].as_py(), rows)
+        return pa.table([[definition_of(model)], [_packed(rule_table([model]))]], schema=_FITTED)
+
+    groups = occurrences.repartition(_TASKS_PER_CORE * cores(), "target").groupBy("target")
+    fitted = groups.applyInArrow(run, spark_schema(_FITTED)).toArrow()
+    models = (
+        model_from(definition.as_py(), pa.ipc.open_stream(rules.as_buffer()).read_all())
+        for definition, rules in zip(*fitted.columns, strict=True)
+    )
+    return {model.target.name: model for model in models}
 
 
 def _packed(table: pa.Table) -> bytes:

@@ -1,6 +1,7 @@
 """The `vectors` table, which keeps a window from being encoded twice."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain
 
 import pyarrow as pa
@@ -8,10 +9,14 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from wsd.encoder.vectors import VECTOR, Encoder, with_vectors
+from wsd.spark.frames import cached
+from wsd.spark.progress import progress
+from wsd.spark.sampling import first_by_hash
 from wsd.spark.session import cores
 from wsd.store.tables import VECTORS, Store
 
 NEW_WINDOW = "new_window"  # a window's key if the store has no vector for it, else null
+_ORIGIN = "origin"
 CARRIED = pa.schema({NEW_WINDOW: pa.binary(), VECTOR: pa.binary()})
 
 
@@ -32,16 +37,34 @@ def with_stored_vectors(
     return keyed.select(*occurrences.columns, new_window.alias(NEW_WINDOW), VECTOR)
 
 
-def encoded(occurrences: DataFrame, encoder: Encoder) -> DataFrame:
-    """Fill in the vectors that `with_stored_vectors` did not find, on all cores."""
+@contextmanager
+def encoded(
+    occurrences: DataFrame, targets: Iterable[str], store: Store, encoder: Encoder | None
+) -> Iterator[DataFrame]:
+    """With a vector for each row. New ones are stored at once, in case the run fails later."""
+    if not encoder:
+        yield occurrences
+        return
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
             yield from with_vectors(pa.table(batch), encoder).to_batches()
 
-    return occurrences.repartition(cores(), NEW_WINDOW, "text_hash").mapInArrow(
-        run, occurrences.schema
-    )
+    rows = with_stored_vectors(occurrences, store, dict.fromkeys(targets, encoder))
+    rows = cached(rows.repartition(cores(), "text_hash").mapInArrow(run, rows.schema))
+    try:
+        with progress("Encoding"):
+            rows.count()
+            source = F.coalesce(_ORIGIN, "source") if _ORIGIN in rows.columns else F.col("source")
+            keep_new_vectors(rows.withColumn("source", source), store)
+        yield rows
+    finally:
+        rows.unpersist()
+
+
+def corpus_sample(occurrences: DataFrame, limit: int) -> DataFrame:
+    """Sampling blanks `source`, but a vector must be stored with its shard."""
+    return first_by_hash(occurrences.withColumn(_ORIGIN, F.col("source")), limit)
 
 
 def keep_new_vectors(rows: DataFrame, store: Store) -> None:

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 
 from wsd.config import Config
+from wsd.encoder.vectors import Encoder
+from wsd.learning.train import MAX_UNLABELLED
 from wsd.model import TargetModel
 from wsd.shards import Shard
 from wsd.spark.extract import MAX_REJECTS
 from wsd.spark.learn import learn
+from wsd.spark.train import add_encoder
+from wsd.spark.vectors import corpus_sample, encoded
 from wsd.text.analysis import Analysis
 from wsd.text.forms import with_forms
 from wsd.workflow.run import Run
@@ -19,6 +23,7 @@ def bootstrap_store(
     analysis: Analysis,
     *,
     preset: str | None = None,
+    encoder: Encoder | None = None,
     max_rejects: float = MAX_REJECTS,
 ) -> dict[str, TargetModel]:
     """Learn from these shards and from all that the store already holds of the targets."""
@@ -26,4 +31,11 @@ def bootstrap_store(
     intake = run.read(shards, [(target, analysis) for target in targets], max_rejects)
     occurrences = intake.occurrences([target.name for target in targets])
     with run.timed("learn"):
-        return learn(occurrences, intake.rows, targets, analysis, preset, run.catalog.corrections)
+        models = learn(occurrences, intake.rows, targets, analysis, preset, run.catalog.corrections)
+        # An encoder would read a confusion set's answer off its spelling.
+        seeded = {n: one for n, one in models.items() if one.learned and not one.features.hide_form}
+        if encoder and seeded:
+            sample = corpus_sample(intake.occurrences(list(seeded)), MAX_UNLABELLED)
+            with encoded(sample, seeded, run.store, encoder) as sample:
+                models |= add_encoder(sample, seeded, encoder)
+    return models

@@ -1,10 +1,7 @@
 """Learn from examples, and label the corpus if there is one."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-
-from pyspark.sql import DataFrame
 
 from wsd.config import Target
 from wsd.encoder.vectors import Encoder
@@ -15,13 +12,9 @@ from wsd.records import Example
 from wsd.shards import Shard
 from wsd.spark.corrected import corrected_examples
 from wsd.spark.extract import MAX_REJECTS
-from wsd.spark.frames import cached
-from wsd.spark.progress import progress
-from wsd.spark.sampling import first_by_hash
 from wsd.spark.session import spark_session
 from wsd.spark.train import train
-from wsd.spark.vectors import encoded, keep_new_vectors, with_stored_vectors
-from wsd.store.tables import Store
+from wsd.spark.vectors import corpus_sample, encoded
 from wsd.text.analysis import Analysis
 from wsd.text.occurrences import example_table
 from wsd.workflow.run import Run
@@ -49,10 +42,10 @@ def train_store(
     if corrected := [name for name in targets if corrections.get(name)]:
         taught = corrected_examples(intake.occurrences(corrected), corrections)
         occurrences = occurrences.unionByName(taught, allowMissingColumns=True)
-    with run.timed("learn"), _with_vectors(occurrences, targets, run.store, encoder) as occurrences:
-        if shards:
-            unlabelled = first_by_hash(intake.occurrences(list(targets)), MAX_UNLABELLED)
-            occurrences = occurrences.unionByName(unlabelled, allowMissingColumns=True)
+    if shards:
+        unlabelled = corpus_sample(intake.occurrences(list(targets)), MAX_UNLABELLED)
+        occurrences = occurrences.unionByName(unlabelled, allowMissingColumns=True)
+    with run.timed("learn"), encoded(occurrences, targets, run.store, encoder) as occurrences:
         models = train(
             occurrences,
             targets,
@@ -65,22 +58,3 @@ def train_store(
         name: replace(model, corrections=corrections.get(name, {}))
         for name, model in models.items()
     }
-
-
-@contextmanager
-def _with_vectors(
-    examples: DataFrame, targets: Iterable[str], store: Store, encoder: Encoder | None
-) -> Iterator[DataFrame]:
-    """New vectors are stored at once, so that a run that fails later has not encoded in vain."""
-    if not encoder:
-        yield examples
-        return
-    examples = with_stored_vectors(examples, store, dict.fromkeys(targets, encoder))
-    examples = cached(encoded(examples, encoder))
-    try:
-        with progress("Encoding the examples"):
-            examples.count()
-            keep_new_vectors(examples, store)
-        yield examples
-    finally:
-        examples.unpersist()
