@@ -7,11 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from wsd.rules.decision_list import DOCUMENT_SHIFT, FIRST, Matcher, softmax
+from wsd.rules.decision_list import DOCUMENT_SHIFT, FIRST, Matcher, margins, softmax
 from wsd.rules.matrix import VALUE_STEPS, Features, fixed_point, present, reduce_rows
 
 _SHARPENING = 2  # soft labels are squared: flatter ones let a rare sense absorb unclear cases
-_ANCHOR = 0.5  # the share of a seeded occurrence's label that stays with its seeds
 _CORRECTION_WEIGHT = 4  # in occurrences
 
 VOCABULARY = pa.schema({"feature": pa.string(), "documents": pa.int64(), "mass": pa.float64()})
@@ -106,16 +105,13 @@ def relabel(block: Block, step: Relabelling) -> tuple[np.ndarray, np.ndarray]:
     if step.matcher.decide == FIRST:
         return chosen, senses[chosen]
 
+    if not step.from_seeds:
+        return chosen, softmax(scores * _SHARPENING)
     votes = _seed_votes(block, step)
     seeded = votes.any(axis=1)
-    if step.from_seeds:
-        ordered = np.sort(scores, axis=1)
-        soft = softmax(scores) * np.minimum(ordered[:, -1] - ordered[:, -2], 1)[:, None]
-        soft[seeded] = votes[seeded]
-        return np.where(seeded, votes.argmax(axis=1), -1), soft
-    soft = softmax(scores * _SHARPENING)
-    soft[seeded] = _ANCHOR * votes[seeded] + (1 - _ANCHOR) * softmax(scores[seeded])
-    return chosen, soft
+    soft = softmax(scores) * np.minimum(margins(scores), 1)[:, None]
+    soft[seeded] = votes[seeded]
+    return np.where(seeded, votes.argmax(axis=1), -1), soft
 
 
 def _seed_votes(block: Block, step: Relabelling) -> np.ndarray:
