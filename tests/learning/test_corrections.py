@@ -67,5 +67,6 @@ def test_an_encoder_keeps_no_text_of_a_corrected_occurrence():
             "after": ["", ""],
         }
     )
-    head = Head.of(Encoder("any", "1"), np.zeros(2), np.eye(2), examples, np.eye(2), np.eye(2))
+    head = Head.of(Encoder("any", "1"), np.zeros(2), np.eye(2))
+    head = head.showing(examples, np.eye(2), np.eye(2))
     assert "given" in head.example_texts[0] and "private" not in repr(head)

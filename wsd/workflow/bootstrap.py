@@ -13,6 +13,7 @@ from wsd.spark.train import add_encoder
 from wsd.spark.vectors import corpus_sample, encoded
 from wsd.text.analysis import Analysis
 from wsd.text.forms import with_forms
+from wsd.workflow.intake import Intake
 from wsd.workflow.run import Run
 
 
@@ -32,10 +33,16 @@ def bootstrap_store(
     occurrences = intake.occurrences([target.name for target in targets])
     with run.timed("learn"):
         models = learn(occurrences, intake.rows, targets, analysis, preset, run.catalog.corrections)
-        # An encoder would read a confusion set's answer off its spelling.
-        seeded = {n: one for n, one in models.items() if one.learned and not one.features.hide_form}
-        if encoder and seeded:
-            sample = corpus_sample(intake.occurrences(list(seeded)), MAX_UNLABELLED)
-            with encoded(sample, seeded, run.store, encoder) as sample:
-                models |= add_encoder(sample, seeded, encoder)
-    return models
+        return teach_encoder(run, intake, models, encoder)
+
+
+def teach_encoder(
+    run: Run, intake: Intake, models: dict[str, TargetModel], encoder: Encoder | None
+) -> dict[str, TargetModel]:
+    # An encoder would read a confusion set's answer off its spelling.
+    seeded = {n: one for n, one in models.items() if one.learned and not one.features.hide_form}
+    if not (encoder and seeded):
+        return models
+    sample = corpus_sample(intake.occurrences(list(seeded)), MAX_UNLABELLED)
+    with encoded(sample, seeded, run.store, encoder) as sample:
+        return models | add_encoder(sample, seeded, encoder)

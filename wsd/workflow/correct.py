@@ -9,6 +9,7 @@ from wsd.learning.corrections import Corrections
 from wsd.model import TargetModel
 from wsd.spark.learn import learn
 from wsd.text.features import EKER
+from wsd.workflow.bootstrap import teach_encoder
 from wsd.workflow.run import Run
 
 
@@ -23,13 +24,16 @@ def correct_store(run: Run, new: Mapping[str, Corrections]) -> dict[str, TargetM
         models[name] = replace(model, corrections=corrections[name])
         if model.method.startswith("seeds"):
             preset = "eker" if model.features.kind == EKER else None
-            alike[model.analysis, preset].append(model.target)
+            alike[model.analysis, preset, model.head.encoder if model.head else None].append(
+                model.target
+            )
         elif not is_confusion_set(model.target):
             run.warn(f"{name}: the corrections win now, and teach the next `wsd train`.")
     with run.timed("learn"):
-        for (analysis, preset), targets in alike.items():
+        for (analysis, preset, encoder), targets in alike.items():
             occurrences = intake.occurrences([target.name for target in targets])
             taught = learn(occurrences, intake.rows, targets, analysis, preset, corrections)
+            taught = teach_encoder(run, intake, taught, encoder)
             # Where learning fails, the old rules stay and the corrections still win.
             models |= {name: model for name, model in taught.items() if model.learned}
     return models
