@@ -72,3 +72,15 @@ def test_vectors_are_kept_reused_and_forgotten(wsd, spark, folder, tmp_path):
     assert len(read_table(store, "vectors")) == 30 + len(rules)
     wsd("forget", "--store", store, "--shard", corpus)
     assert len(read_table(store, "vectors")) == 30
+
+
+def test_a_correction_keeps_the_encoder_of_a_bootstrap(wsd, spark, folder, tmp_path):
+    store, config, sheet = tmp_path / "store", tmp_path / "words.yaml", tmp_path / "review.csv"
+    config.write_text(CONFIG)
+    corpus = write_jsonl(tmp_path / "corpus.jsonl", documents(40))
+    wsd("bootstrap", "--config", config, "--corpus", corpus, "--store", store, "--encoder", folder)
+    key = wsd("review", "--store", store, "--output", "-").out.split(",")[-1].strip()
+    sheet.write_text(f"target,sense,key\ncrane,bird,{key}\n")
+    wsd("correct", sheet, "--store", store)
+    assert read_table(store, "models", "method") == [(f"seeds, encoder {folder}",)] * 2
+    assert [row[6] for row in labels_of(store)].count("corrected by the user") == 1
