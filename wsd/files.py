@@ -111,14 +111,13 @@ def _decompressed(path: str) -> bytes:
 
 class LocalFiles:
     def list(self, pattern: str) -> Iterator[File]:
-        for root in _expand(Path(shown(pattern))):
+        named, roots = _expand(Path(shown(pattern)))
+        for root in roots:
             if not os.path.isdir(root):
-                yield _local_file(root, os.path.basename(root))
+                yield _local_file(root, named)
                 continue
             for folder, _, names in os.walk(root, onerror=_unreadable, followlinks=True):
-                for name in names:
-                    path = os.path.join(folder, name)
-                    yield _local_file(path, os.path.relpath(path, root))
+                yield from (_local_file(os.path.join(folder, name), named) for name in names)
 
     def exists(self, path: str) -> bool:
         return os.path.exists(shown(path))
@@ -137,23 +136,22 @@ class LocalFiles:
         os.remove(shown(path))
 
 
-def _expand(pattern: Path) -> list[str]:
-    """What exists is taken literally, so brackets in a real folder's name are no wildcard."""
+def _expand(pattern: Path) -> tuple[Path, list[str]]:
+    """The folder named outright, and the matches. A real name's brackets are no wildcard."""
     real = next(path for path in (pattern, *pattern.parents) if os.path.exists(path))
     if real == pattern:
-        return [str(real)]
+        return real if real.is_dir() else real.parent, [str(real)]
     rest = str(pattern.relative_to(real))
-    return [
-        str(real / found)
-        for found in glob.glob(rest, root_dir=real, recursive=True, include_hidden=True)
-    ]
+    found = glob.glob(rest, root_dir=real, recursive=True, include_hidden=True)
+    return real, [str(real / one) for one in found]
 
 
-def _local_file(path: str, inside: str) -> File:
+def _local_file(path: str, named: Path) -> File:
     try:
         status = os.stat(path)
     except OSError as error:
         _unreadable(error)
+    inside = os.path.relpath(path, named)
     return File(LOCAL + _resolved(path), status.st_size, status.st_mtime_ns // 10**6, inside)
 
 

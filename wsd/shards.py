@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wsd.errors import InputError
 from wsd.files import File, file_system, from_uri, list_files, shown, to_uri
+from wsd.readers.compression import DAMAGED
 from wsd.readers.corpus import corpus_format
 from wsd.readers.mistakes import list_some
 from wsd.readers.options import ReadOptions
@@ -20,15 +21,8 @@ logger = logging.getLogger(__name__)
 SKIPPED = "skipped"
 SCHEMES = {"conllu": "ud", "tagged": "penn"}  # the formats that supply their own tags
 _DELTA_LOG = "/_delta_log/"
-_MARKERS = (
-    "_SUCCESS",
-    "_committed",
-    "_started",
-    "_metadata",
-    "_common_metadata",
-    ".DS_Store",
-    "._",
-)
+_MARKERS = ("_SUCCESS", "_committed", "_started", "_metadata", "_common_metadata", ".DS_Store")
+_NEVER_EMPTY = (".gz", ".bz2", ".zst", ".deflate", ".parquet")
 
 
 class Search(NamedTuple):
@@ -47,7 +41,7 @@ class Shard:
     stamp: str | None = None  # changes when the content does; None when that is not known
     searches: Mapping[str, Search] = field(default_factory=dict)  # by target
     occurrences: int = 0
-    forgotten: tuple[str, ...] = ()  # documents that the user removed
+    forgotten: tuple[str, ...] = ()  # the marks of documents that the user removed
 
     @property
     def path(self) -> str:
@@ -58,6 +52,15 @@ class Shard:
         if corpus_format(self.path, self.options) is None:
             return "its name shows no known format; pass --format"
         return "Spark cannot read a file or folder whose name starts with _ or a dot; rename it"
+
+
+def forgotten_mark(doc_id: str, position: int = -1, text_hash: int = 0) -> str:
+    """An id that is only a position would point at another document once the shard is edited."""
+    return text_mark(text_hash) if doc_id == str(position) else f"id {doc_id}"
+
+
+def text_mark(text_hash: int) -> str:
+    return f"text {text_hash}"
 
 
 def list_shards(pattern: str, options: ReadOptions, *, outside: str | None = None) -> list[Shard]:
@@ -109,16 +112,20 @@ def _shards(files: Sequence[File], options: ReadOptions) -> list[Shard]:
     in_tables = tuple(root + "/" for root in tables)
     for file in {file.path: file for file in files}.values():
         parts = file.inside.split("/")
-        if file.path.startswith(in_tables) or parts[-1].startswith(_MARKERS):
+        if file.path.startswith(in_tables) or _is_marker(parts[-1]):
             continue
-        if parts[-1].endswith(".crc"):
-            continue
-        hidden = any(part.startswith(("_", ".")) for part in parts) or parts[-1].endswith(
-            "_COPYING_"
-        )
+        hidden = any(part.startswith(("_", ".")) or part.endswith("_COPYING_") for part in parts)
         format = None if hidden else corpus_format(file.path, options)
         if format == "delta":
             raise InputError(f"{shown(file.path)} is in no Delta table. Leave out --format.")
+        if format and not file.size and file.path.lower().endswith(_NEVER_EMPTY):
+            raise InputError(f"{shown(file.path)}: {DAMAGED}")
         stamp = f"{file.size} {file.modified}"
         shards.append(Shard(to_uri(file.path), format or SKIPPED, options, file.size, stamp))
     return shards
+
+
+def _is_marker(name: str) -> bool:
+    """What Spark, Hadoop and macOS leave beside the data."""
+    is_flag = name.startswith(_MARKERS) and corpus_format(name, ReadOptions()) is None
+    return is_flag or name.startswith("._") or name.endswith(".crc")

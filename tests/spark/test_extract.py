@@ -111,6 +111,8 @@ def test_a_damaged_shard_fails_the_run_by_name(spark, tmp_path, either_way, name
 
 def test_a_parquet_shard_without_the_text_column_is_not_passed_over(spark, tmp_path):
     pq.write_table(pa.table({"text": ["crane"]}), tmp_path / "a.parquet")
+    pq.write_table(pa.table({"text": pa.nulls(2, pa.string())}), tmp_path / "blank.parquet")
+    assert len(run(tmp_path)[0]) == 1
     pq.write_table(pa.table({"body": ["crane"]}), tmp_path / "b.parquet")
     with pytest.raises(InputError, match="b.parquet.*--text-column"):
         run(tmp_path)

@@ -43,6 +43,7 @@ def found(text, name, language="en", **settings):
         ("café", "cafe\u0301", ["café"]),
         ("O’Hare and O'Hare", "O'Hare", ["O’Hare", "O'Hare"]),
         ("Замок, ЗАМОК и замочек", "замок", ["Замок", "ЗАМОК"]),
+        ("İzmir ve izmir", "İzmir", ["İzmir", "izmir"]),
         ("我喜欢苹果手机", "苹果", ["苹果"]),
     ],
 )

@@ -2,6 +2,12 @@ import shutil
 
 from planted import CONFIG, documents, labels_of, read_table, table_version, write_jsonl
 
+from wsd.workflow.run import Run
+
+
+def fail(*arguments, **options):
+    raise OSError("No space left on device")
+
 
 def test_only_new_and_changed_shards_are_read_and_absent_ones_keep_their_labels(site, wsd):
     before, version = labels_of(site.store), table_version(site.store, "labels")
@@ -46,7 +52,9 @@ def test_a_new_analysis_needs_no_shard_and_new_forms_name_the_missing_ones(site,
     assert words == {("0", "cranes"), ("1", "cranes"), ("1", "town")}
 
 
-def test_a_gated_model_waits_and_can_be_compared_promoted_and_rolled_back(site, wsd, tmp_path):
+def test_a_gated_model_waits_and_can_be_compared_promoted_and_rolled_back(
+    site, wsd, tmp_path, monkeypatch
+):
     before, store = labels_of(site.store), ("--store", site.store)
     gold = [
         {
@@ -74,11 +82,14 @@ def test_a_gated_model_waits_and_can_be_compared_promoted_and_rolled_back(site, 
     flipped = sum(old[4] != new[4] for old, new in zip(before, labels_of(site.store), strict=True))
     assert flipped == sum(flip["labels"] for flip in difference["flips"]) > 200
     assert '"nest" nearby' in [change["rule"] for change in difference["rules"]["crane"]]
+    with monkeypatch.context() as patch:  # it fails between its two commits, and is run again
+        patch.setattr(Run, "_write_labels", fail)
+        wsd("rollback", *store, status=1)
     wsd("rollback", *store)
     assert labels_of(site.store) == before
 
 
-def test_forgotten_text_leaves_every_file_and_stays_away(site, wsd):
+def test_forgotten_text_leaves_every_file_and_stays_away(site, wsd, monkeypatch):
     import pyarrow.parquet as pq
 
     def on_disk(text):
@@ -89,22 +100,27 @@ def test_forgotten_text_leaves_every_file_and_stays_away(site, wsd):
     shard, store = site.corpus / "tuesday/a.jsonl", ("--store", site.store)
     rows = [
         {"id": "secret", "text": "Zebulon saw a crane."},
-        {"id": "open", "text": "Quill saw a crane."},
+        {"text": "Xavier saw a crane."},
+        {"text": "Quill saw a crane."},
     ]
     write_jsonl(shard, rows)
     before = labels_of(site.store)
     wsd(*site.label)
     assert "no such document" in wsd("forget", *store, "--doc-id", "nobody", status=2).err
-    wsd("forget", *store, "--doc-id", "secret")
-    write_jsonl(shard, [*rows, {"text": "More."}])
+    with monkeypatch.context() as patch:  # the next run must finish this
+        patch.setattr("wsd.store.removal.vacuum", fail)
+        wsd("forget", *store, "--shard", shard, "--doc-id", "secret", "1", status=1)
+    write_jsonl(shard, [rows[0], rows[2], rows[1]])  # the one without an id moves
     wsd(*site.label)
-    assert (on_disk("Zebulon"), on_disk("Quill")) == (False, True)
+    assert list(map(on_disk, ("Zebulon", "Xavier", "Quill"))) == [False, False, True]
 
     shard.unlink()
     wsd("forget", *store, "--shard", shard.parent)
     assert not on_disk("Quill")
     wsd("maintain", *store)
     assert labels_of(site.store) == before
+    wsd("forget", *store, "--target", "crane")
+    assert not on_disk("heron")
 
 
 def test_a_delta_corpus_that_grows_and_changes(site, wsd, spark, tmp_path):
@@ -117,9 +133,9 @@ def test_a_delta_corpus_that_grows_and_changes(site, wsd, spark, tmp_path):
         rows = read_table(site.store, "labels", "doc_id", "sense", "source")
         return run["documents"], [row[:2] for row in rows if row[2] == (tmp_path / "news").as_uri()]
 
-    write([(1, "A crane nests."), (2, None)], "append")
-    assert label() == (2, [("1", "bird")])
+    write([(0, "A crane nests."), (1, "A crane nests."), (2, None)], "append")
+    assert label() == (3, [("0", "bird"), ("1", "bird")])
     write([(3, "A crane lifts steel.")], "append")
-    assert label() == (1, [("1", "bird"), ("3", "machine")])
+    assert label() == (1, [("0", "bird"), ("1", "bird"), ("3", "machine")])
     write([(3, "A crane and a heron.")], "overwrite")
     assert label() == (1, [("3", "bird")])

@@ -12,5 +12,5 @@ def add_arguments(parser: options.Parser) -> None:
 
 def run(arguments: options.Arguments) -> None:
     with options.trained_run(arguments) as run:
-        run.catalog.roll_back(arguments.targets)
+        run.roll_back(arguments.targets)
         print_summary(run.commit(), {}, arguments)

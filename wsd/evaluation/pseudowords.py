@@ -58,7 +58,7 @@ def split_by_document(occurrences: pa.Table, words: Sequence[str]) -> Splits:
     totals = np.bincount(senses, minlength=len(words))
     if totals.min() < _MIN_PER_WORD:
         raise InputError(
-            f'"{words[totals.argmin()]}" occurs {totals.min()} times in the corpus, and a '
+            f'"{words[int(totals.argmin())]}" occurs {totals.min()} times in the corpus, and a '
             f"pseudoword needs at least {_MIN_PER_WORD} of each word. Choose a commoner one."
         )
     name = pa.repeat("_".join(words), len(occurrences))

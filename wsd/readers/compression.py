@@ -20,7 +20,7 @@ def decompress(name: str, content: bytes) -> Iterator[bytes]:
         stream = _open(name.lower().rpartition(".")[2], content)
         while chunk := stream.read(_CHUNK_BYTES):
             yield chunk + stream.readline()
-    except (OSError, EOFError, zlib.error, isal_zlib.error):
+    except (OSError, EOFError, zlib.error, isal_zlib.error):  # type: ignore[misc]
         raise InputError(DAMAGED) from None
 
 

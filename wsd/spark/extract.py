@@ -14,7 +14,7 @@ from wsd.files import from_uri, shown
 from wsd.readers.compression import DAMAGED
 from wsd.readers.mistakes import Mistakes
 from wsd.records import Document, Reject
-from wsd.shards import Shard
+from wsd.shards import Shard, forgotten_mark, text_mark
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, cached, spark_schema, union
 from wsd.spark.scans.choice import scans
 from wsd.spark.scans.pieces import Piece
@@ -22,7 +22,14 @@ from wsd.spark.session import session_settings
 from wsd.text.analysis import Analysis, analyse
 from wsd.text.finder import Finder
 from wsd.text.forms import Form
-from wsd.text.occurrences import OCCURRENCES, Row, by_target, document_rows, occurrence_table
+from wsd.text.occurrences import (
+    OCCURRENCES,
+    Row,
+    by_target,
+    document_rows,
+    occurrence_table,
+    stable_hash,
+)
 
 MAX_REJECTS = 0.1
 MAX_OCCURRENCES_PER_DOCUMENT = 500_000  # they are labelled together, in one worker's memory
@@ -70,13 +77,14 @@ def extract(
     """Read the shards once. Raises `InputError` if one is unreadable or too much is broken."""
     forgotten = {shard.source: frozenset(shard.forgotten) for shard in shards if shard.forgotten}
     surface = {name: Analysis(analysis.language) for name, analysis in analyses.items()}
-    caches, reports = [], []
+    caches: list[DataFrame] = []
+    reports: list[Any] = []
     try:
         for scan in scans(shards, added_since or {}):
             search = _Search(scan.pieces, forms, surface, scan.options.carry, forgotten, make_rows)
             with session_settings(scan.settings):
                 caches.append(cached(scan.frame.mapInArrow(search.run, spark_schema(_FOUND))))
-                reports += _report(caches[-1]).collect()
+                reports += map(scan.reviewed, _report(caches[-1]).collect())
     except Exception as error:
         raise _explained(error) from None
     _check(reports, max_rejects)
@@ -129,13 +137,13 @@ class _Search(NamedTuple):
         rows: list[Row] = []
         reports: list[dict[str, object]] = []
         for source, records in self.pieces(batches):
-            documents, forgotten = 0, self.forgotten.get(source, ())
+            documents, forgotten = 0, self.forgotten.get(source, frozenset())
             try:
                 for record in records:
                     if isinstance(record, Reject):
                         position, reason = record
                         reports.append({"source": source, "position": position, "reject": reason})
-                    elif record.doc_id not in forgotten:
+                    elif not (forgotten and _is_forgotten(record, forgotten)):
                         documents += 1
                         rows += self.make_rows(source, record, finder, self.carry)
                     if len(rows) + len(reports) >= ROWS_PER_BLOCK:
@@ -154,6 +162,12 @@ class _Search(NamedTuple):
             blanks = [pa.nulls(len(table), type) for type in _REPORTS.types]
             yield from pa.table([*table.columns, *blanks], schema=_FOUND).to_batches()
         yield pa.RecordBatch.from_pylist(reports, _FOUND)
+
+
+def _is_forgotten(document: Document, marks: frozenset[str]) -> bool:
+    text_hash = stable_hash(document.text)
+    own = forgotten_mark(document.doc_id, document.position, text_hash)
+    return own in marks or text_mark(text_hash) in marks
 
 
 def _report(found: DataFrame) -> DataFrame:

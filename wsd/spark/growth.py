@@ -9,6 +9,8 @@ from wsd.shards import Search, Shard
 from wsd.spark.scans.columns import delta_version
 from wsd.spark.session import spark_session
 
+_APPENDS = (("WRITE", "Append"), ("STREAMING UPDATE", "Append"))
+
 
 def files_already_read(
     shards: Sequence[Shard], ledger: Mapping[str, Shard], wanted: Mapping[str, Search]
@@ -31,10 +33,13 @@ def _only_appended(known: Shard, now: Shard) -> bool:
     (old, written), (new, _) = (map(int, (one.stamp or "-1 0").split()) for one in (known, now))
     history = DeltaTable.forPath(spark_session(), now.path).history()
     commits = history.where(f"version BETWEEN {old} AND {new}").selectExpr(
-        "unix_millis(timestamp) AS written", "operation", "operationParameters.mode", "version"
+        "unix_millis(timestamp) AS written",
+        "operation",
+        "coalesce(operationParameters.mode, operationParameters.outputMode) AS mode",
+        "version",
     )
     rows = sorted(commits.collect(), key=lambda commit: commit.version)
     # A table that was dropped and made again has the same version numbers, at other times.
     is_same_table = [(one.version, one.written) for one in rows[:1]] == [(old, written)]
-    appends = [(commit.operation, commit.mode) == ("WRITE", "Append") for commit in rows[1:]]
+    appends = [(commit.operation, commit.mode) in _APPENDS for commit in rows[1:]]
     return is_same_table and len(appends) == new - old > 0 and all(appends)

@@ -46,14 +46,15 @@ class HadoopFiles:
 
     def list(self, pattern: str) -> Iterator[File]:
         system, path = self._open(pattern)
-        roots = [system.getFileStatus(path)] if system.exists(path) else system.globStatus(path)
+        exact = system.exists(path)
+        roots = [system.getFileStatus(path)] if exact else system.globStatus(path)
+        named = f"{pattern}/" if exact else re.split(r"[^/]*[*?\[{]", pattern)[0]
         for root in roots or []:
-            prefix = root.getPath().toString() + "/"
             files = system.listFiles(root.getPath(), True)
             while files.hasNext():
                 status = files.next()
                 name = status.getPath().toString()
-                inside = name[len(prefix) :] or name.rpartition("/")[2]
+                inside = name[len(named) :] or name.rpartition("/")[2]
                 yield File(name, status.getLen(), status.getModificationTime(), inside)
 
     def exists(self, path: str) -> bool:

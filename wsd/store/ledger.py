@@ -7,6 +7,7 @@ from functools import cache
 
 import pyarrow as pa
 
+from wsd import sql
 from wsd.readers.options import ReadOptions
 from wsd.shards import Search, Shard
 from wsd.store.tables import Store
@@ -29,6 +30,13 @@ SHARDS = pa.schema(
 
 def read_ledger(store: Store) -> dict[str, Shard]:
     return shards_from(store.read("shards", SHARDS).to_pylist())
+
+
+def write_ledger(store: Store, ledger: Mapping[str, Shard]) -> None:
+    from wsd.spark.frames import frame_of
+
+    rows = pa.Table.from_pylist(ledger_rows(ledger.values()), SHARDS)
+    store.write("shards", frame_of(rows), replace=sql.EVERYTHING)
 
 
 def shards_from(rows: list[dict]) -> dict[str, Shard]:

@@ -8,8 +8,8 @@ import fcntl
 import json
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
 
 from wsd.errors import InputError, StoreBusyError
 from wsd.shards import Shard
@@ -39,47 +39,49 @@ def locked(store: Store) -> Iterator[None]:
 
 
 @dataclass
+class Removal:
+    sources: list[str] = field(default_factory=list)
+    doc_ids: list[str] = field(default_factory=list)  # with none, the whole shards
+    marks: list[str] = field(default_factory=list)  # by which those documents are known again
+    targets: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Note:
+    """What a run is about to change."""
+
+    command: str
+    shards: list[Shard] = field(default_factory=list)
+    versions: dict[str, int] = field(default_factory=dict)  # the targets to relabel, and with what
+    removal: Removal | None = None
+
+
 class Unfinished:
-    """What interrupted runs were changing."""
+    """The notes of interrupted runs."""
 
-    shards: dict[str, Shard] = field(default_factory=dict)  # with nothing taken on trust
-    targets: set[str] = field(default_factory=set)
-    notes: list[str] = field(default_factory=list)
-
-    @classmethod
-    def read(cls, store: Store) -> "Unfinished":
-        found = cls()
+    def __init__(self, store: Store) -> None:
+        self.notes: dict[str, Note] = {}  # by path
         for file in sorted(store.files.list(f"{store.path}/_unfinished"), key=lambda f: f.modified):
-            found.notes.append(file.path)
-            # A note that is cut off belongs to a run that never began to commit.
-            with suppress(json.JSONDecodeError):
-                note = json.loads(store.files.read(file.path))
-                found.shards |= shards_from(note["shards"])
-                found.targets |= set(note["targets"])
-        return found
-
-    def restate(self, store: Store, shards: Iterable[Shard]) -> None:
-        """Replace the notes with one that names only these shards."""
-        if self.notes:
-            _write_note(store, shards, self.targets)
-        for path in self.notes:
-            store.files.delete(path)
+            try:
+                fields = json.loads(store.files.read(file.path))
+            except json.JSONDecodeError:  # cut off, so that run never began to commit
+                store.files.delete(file.path)
+                continue
+            shards = list(shards_from(fields["shards"]).values())
+            removal = fields["removal"] and Removal(**fields["removal"])
+            self.notes[file.path] = Note(fields["command"], shards, fields["versions"], removal)
+        self.shards = {one.source: one for note in self.notes.values() for one in note.shards}
+        self.targets = {target for note in self.notes.values() for target in note.versions}
 
 
 @contextmanager
-def committing(
-    store: Store, shards: Iterable[Shard], targets: Iterable[str] = (), done: Iterable[str] = ()
-) -> Iterator[None]:
+def committing(store: Store, note: Note, done: Iterable[str] = ()) -> Iterator[None]:
     """Commit inside this block. `done` are the earlier notes that this run makes good."""
-    path = _write_note(store, shards, targets)
+    # Whatever the `shards` table says of these, it may not hold for the other tables.
+    doubted = [replace(shard, stamp=None, searches={}) for shard in note.shards]
+    fields = asdict(replace(note, shards=[])) | {"shards": ledger_rows(doubted)}
+    path = f"{store.path}/_unfinished/{uuid.uuid4().hex}.json"
+    store.files.write(path, json.dumps(fields).encode())
     yield
     for finished in (*done, path):
         store.files.delete(finished)
-
-
-def _write_note(store: Store, shards: Iterable[Shard], targets: Iterable[str]) -> str:
-    doubted = [replace(shard, stamp=None, searches={}) for shard in shards]
-    path = f"{store.path}/_unfinished/{uuid.uuid4().hex}.json"
-    note = {"shards": ledger_rows(doubted), "targets": sorted(targets)}
-    store.files.write(path, json.dumps(note).encode())
-    return path

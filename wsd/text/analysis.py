@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from xxhash import xxh3_64_hexdigest
 
 from wsd.config import DEPTHS, PRESETS, Config
 from wsd.errors import InputError
@@ -81,7 +82,12 @@ def _spacy_version() -> str:
 def pipeline_version(pipeline: str) -> str:
     try:
         folder = Path(pipeline) if Path(pipeline).is_absolute() else package_folder(pipeline)
-        return json.loads((folder / "meta.json").read_text(encoding="utf-8"))["version"]
+        number = json.loads((folder / "meta.json").read_text(encoding="utf-8"))["version"]
+        if not Path(pipeline).is_absolute():
+            return number
+        # A user's own pipeline is often retrained in place, under the same version.
+        weights = b"".join(path.read_bytes() for path in sorted(folder.glob("*/model")))
+        return f"{number}-{xxh3_64_hexdigest(weights)}"
     except (ImportError, ValueError, OSError):
         raise InputError(
             f"The spaCy pipeline {pipeline} is not installed. Run `python -m spacy download "

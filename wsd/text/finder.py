@@ -17,6 +17,7 @@ _UNSPACED = re.compile(
 )
 _ASCII_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyz0123456789")
 _LETTERS_IN_EVERY_CASE = 3
+_ALSO_TYPED = {"'": {"’", "ʼ"}, "i\u0307": {"İ", "i"}}
 
 
 class Hit(NamedTuple):
@@ -79,14 +80,18 @@ class Finder:
 
 
 def _spellings(letter: str) -> set[str]:
-    return {"'", "’", "ʼ"} if letter == "'" else {letter, unicodedata.normalize("NFD", letter)}
+    return _ALSO_TYPED.get(letter, set()) | {letter, unicodedata.normalize("NFD", letter)}
+
+
+def _letters(form: str) -> list[str]:
+    return re.findall("i\u0307|.", form)  # lowering turns Turkish İ into these two
 
 
 def _anchors(word: str) -> set[bytes]:
     """Every way to write the start of a word, up to where the ways would grow too many."""
     choices: list[set[bytes]] = []
     varying = 0
-    for letter in word:
+    for letter in _letters(word):
         cases = {letter, letter.lower(), letter.upper()}
         ways = {way.encode().lower() for case in cases for way in _spellings(case)}
         varying += len(ways) > 1
@@ -101,7 +106,7 @@ def _pattern(form: Form) -> re.Pattern[str]:
     spelling, case_sensitive = form
     parts = [
         r"\s+" if letter == " " else f"(?:{'|'.join(map(re.escape, sorted(_spellings(letter))))})"
-        for letter in spelling
+        for letter in _letters(spelling)
     ]
     return re.compile("".join(parts), 0 if case_sensitive else re.IGNORECASE)
 

@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -28,10 +27,11 @@ from wsd.spark.label import LABELS, label
 from wsd.spark.progress import progress
 from wsd.spark.session import session_settings
 from wsd.store.catalog import Catalog
-from wsd.store.ledger import SHARDS, ledger_rows, read_ledger
+from wsd.store.ledger import read_ledger, write_ledger
 from wsd.store.models import rule_table
+from wsd.store.removal import remove
 from wsd.store.runs import RunRecord, TargetSummary, flag_shifts, read_runs
-from wsd.store.safety import Unfinished, committing, locked
+from wsd.store.safety import Note, Unfinished, committing, locked
 from wsd.store.tables import Store
 from wsd.text.analysis import Analysis
 from wsd.text.forms import forms_of
@@ -58,14 +58,23 @@ class Run:
 
     def __init__(self, store: Store, command: str) -> None:
         self.store = store
-        self.catalog = Catalog(store)
-        self.unfinished = Unfinished.read(store)
+        self.catalog = Catalog(store)  # first, since it refuses a newer format
+        self.unfinished = Unfinished(store)
+        if self.unfinished.notes:
+            logger.info("An earlier run was interrupted; this one finishes its work")
+            self._finish_removals()
         self.ledger = read_ledger(store) | self.unfinished.shards
         self.record = RunRecord(uuid.uuid4().hex[:12], command, datetime.now(UTC))
         self._intake: Intake | None = None
         self._labels: DataFrame | None = None
-        if self.unfinished.notes:
-            logger.info("An earlier run was interrupted; this one finishes its work")
+
+    def _finish_removals(self) -> None:
+        for path, note in list(self.unfinished.notes.items()):
+            if note.removal:
+                remove(self.store, note.removal)
+                self.store.files.delete(path)
+                del self.unfinished.notes[path]
+                self.catalog = Catalog(self.store)
 
     def close(self) -> None:
         if self._labels:
@@ -119,6 +128,18 @@ class Run:
                 promoted.append(version)
         self.catalog.promote(promoted)
 
+    def roll_back(self, targets: Sequence[str]) -> None:
+        """A rollback that was interrupted after its switch is finished, not repeated."""
+        active = {name: one.model_version for name, one in self.catalog.active.items()}
+        switched = {
+            name
+            for note in self.unfinished.notes.values()
+            if note.command == "rollback" and note.versions.items() <= active.items()
+            for name in note.versions
+        }
+        if not (switched and switched >= set(targets)):
+            self.catalog.roll_back([name for name in targets if name not in switched])
+
     def commit(self) -> RunRecord:
         intake = self._intake or self.read()
         self.record.warnings += intake.warnings
@@ -142,10 +163,12 @@ class Run:
         def write_bookkeeping() -> None:
             intake.write_rejects()
             if intake.ledger != self.ledger or self.unfinished.shards:
-                self.write_ledger(intake.ledger)
+                write_ledger(self.store, intake.ledger)
 
         shards = [*self.unfinished.shards.values(), *intake.plan.read]
-        with committing(self.store, shards, targets, self.unfinished.notes):
+        versions = {name: active[name].model_version for name in targets}
+        note = Note(self.record.command, shards, versions)
+        with committing(self.store, note, self.unfinished.notes):
             with self.timed("write"), progress("Writing the tables"), session_settings(_WRITING):
                 _together(intake.write_occurrences, write_models_then_labels, write_bookkeeping)
             self.write_record()
@@ -216,10 +239,6 @@ class Run:
         else:
             return
         self.store.write("labels", labels, replace=outdated)
-
-    def write_ledger(self, ledger: Mapping[str, Shard]) -> None:
-        rows = pa.Table.from_pylist(ledger_rows(ledger.values()), SHARDS)
-        self.store.write("shards", frame_of(rows), replace=sql.EVERYTHING)
 
     def write_record(self) -> None:
         self.record.seconds = round((datetime.now(UTC) - self.record.started_at).total_seconds(), 2)

@@ -1,67 +1,59 @@
 """Removing text from a store, and keeping its tables compact."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from wsd import sql
 from wsd.errors import InputError
-from wsd.shards import Shard
+from wsd.readers.mistakes import list_some
+from wsd.shards import Shard, forgotten_mark
 from wsd.spark.progress import progress
-from wsd.spark.session import cores, session_settings
-from wsd.store.safety import committing
+from wsd.store.removal import remove, vacuum
+from wsd.store.safety import Note, Removal, committing
 from wsd.store.tables import TABLES, VECTORS
 from wsd.workflow.run import Run, require_delta
 
-_TABLES_WITH_TEXT = ("labels", "occurrences", VECTORS, "rejects")
+
+def forget_shards(run: Run, shards: Sequence[Shard]) -> None:
+    if remembering := [shard.source for shard in shards if shard.forgotten]:
+        run.warn(f"Documents forgotten in {list_some(remembering)} come back if it is read again.")
+    _forget(run, Removal(sources=[shard.source for shard in shards]))
 
 
-def forget(run: Run, shards: Sequence[Shard], doc_ids: Sequence[str]) -> None:
-    """Remove these shards, or only these documents of them, and the old files that held them."""
+def forget_targets(run: Run, targets: Sequence[str]) -> None:
+    if unknown := set(targets) - {version.target for version in run.catalog.versions}:
+        raise InputError(f"The store has no target {list_some(sorted(unknown))}. See `wsd models`.")
+    _forget(run, Removal(targets=list(targets)))
+
+
+def forget_documents(run: Run, shards: Sequence[Shard], doc_ids: Sequence[str]) -> None:
+    """The documents must be in one shard, since shards often use the same ids."""
     require_delta()
-    rows = sql.is_in("source", [shard.source for shard in shards])
-    ledger = dict(run.ledger)
-    if doc_ids:
-        shards = _holding(run, shards, rows, doc_ids)
-        rows = f"{rows} AND {sql.is_in('doc_id', doc_ids)}"
-        # Remembered, or the documents would come back when their shard is next read.
-        shards = [
-            replace(one, forgotten=tuple(sorted({*one.forgotten, *doc_ids}))) for one in shards
-        ]
-        ledger |= {shard.source: shard for shard in shards}
-    else:
-        for shard in shards:
-            del ledger[shard.source]
-    # An interrupted run's note would bring these shards back, so it is rewritten without them.
-    others = [one for source, one in run.unfinished.shards.items() if source in ledger]
-    with committing(run.store, shards), progress("Removing"):
-        for table in _TABLES_WITH_TEXT[:-1] if doc_ids else _TABLES_WITH_TEXT:
-            run.store.alter(table, lambda delta: delta.delete(rows))
-        run.write_ledger(ledger)
-        for table in _TABLES_WITH_TEXT:
-            _vacuum(run, table, at_once=True)
-        run.unfinished.restate(run.store, [ledger[one.source] for one in others])
+    rows = (
+        f"{sql.is_in('source', [one.source for one in shards])} AND {sql.is_in('doc_id', doc_ids)}"
+    )
+    stored = run.store.frame("occurrences").where(rows)
+    found = stored.select("source", "doc_id", "position", "text_hash").distinct().collect()
+    sources = [shards[0].source] if len(shards) == 1 else sorted({row.source for row in found})
+    absent = sorted(set(doc_ids) - {row.doc_id for row in found})
+    if len(sources) != 1 or (absent and len(shards) > 1):
+        problem = (
+            f"no such document: {list_some(absent)}" if absent else f"found in {list_some(sources)}"
+        )
+        raise InputError(f"--doc-id: {problem}. Name one shard with --shard. Nothing was removed.")
+    if absent:  # it may have been deleted at the source, and still be in old files
+        run.warn(f"The shard has no occurrence in {list_some(absent)} now. Old files were purged.")
+    marks = [forgotten_mark(row.doc_id, row.position, row.text_hash) for row in found]
+    marks += [forgotten_mark(doc_id) for doc_id in absent]
+    _forget(run, Removal(sources, list(doc_ids), marks))
+
+
+def _forget(run: Run, removal: Removal) -> None:
+    require_delta()
+    if run.unfinished.notes:  # or its note would bring back what is removed here
+        run.commit()
+    with committing(run.store, Note("forget", removal=removal)), progress("Removing"):
+        remove(run.store, removal)
         run.write_record()
-
-
-def _holding(run: Run, shards: Sequence[Shard], rows: str, doc_ids: Sequence[str]) -> list[Shard]:
-    stored = run.store.frame("occurrences").where(rows).where(sql.is_in("doc_id", doc_ids))
-    found = {tuple(row) for row in stored.select("source", "doc_id").distinct().collect()}
-    found |= {
-        (one.source, doc_id) for one in shards for doc_id in one.forgotten if doc_id in doc_ids
-    }
-    for doc_id in doc_ids:
-        sources = sorted(source for source, other in found if other == doc_id)
-        if len(sources) != 1:
-            problem = (
-                f"{len(sources)} shards have such a document" if sources else "no such document"
-            )
-            raise InputError(
-                f"--doc-id {doc_id}: {problem} in the store. Name its one shard with --shard. "
-                f"Nothing was removed. {' '.join(sources[:5])}".strip()
-            )
-    if len({source for source, _ in found}) > 1:
-        raise InputError("These documents are in several shards. Forget one shard's at a time.")
-    return [shard for shard in shards if (shard.source, doc_ids[0]) in found]
 
 
 def maintain(run: Run) -> None:
@@ -70,15 +62,5 @@ def maintain(run: Run) -> None:
     for table in (*TABLES, VECTORS):
         with run.timed(table), progress(f"Compacting {table}"):
             run.store.alter(table, lambda delta: delta.optimize().executeCompaction())
-            _vacuum(run, table)
+            vacuum(run.store, table)
     run.write_record()
-
-
-def _vacuum(run: Run, table: str, *, at_once: bool = False) -> None:
-    settings = {
-        "spark.databricks.delta.retentionDurationCheck.enabled": not at_once,
-        # Delta would list the folder with 10,000 tasks.
-        "spark.sql.sources.parallelPartitionDiscovery.parallelism": cores(),
-    }
-    with session_settings(settings):
-        run.store.alter(table, lambda delta: delta.vacuum(0 if at_once else None))

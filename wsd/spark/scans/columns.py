@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
 from wsd.errors import InputError
@@ -13,8 +13,12 @@ from wsd.readers.columns import cell_text, match_columns
 from wsd.readers.decoding import MAX_DOCUMENT_CHARS, TOO_LONG, decode_record
 from wsd.records import Document, Reject
 from wsd.shards import Shard
+from wsd.spark.hadoop import escape_glob
 from wsd.spark.scans.pieces import Piece, Scan, paths_of, runs_by_piece, task_settings
 from wsd.spark.session import spark_session
+from wsd.text.occurrences import stable_hash
+
+_NO_TEXT = "no row has any text"
 
 
 def parquet_scan(shards: Sequence[Shard], task_bytes: int) -> Scan:
@@ -26,7 +30,17 @@ def parquet_scan(shards: Sequence[Shard], task_bytes: int) -> Scan:
     def pieces(batches: Iterable[pa.RecordBatch]) -> Iterator[Piece]:
         return ((source, _with_some_text(records)) for source, records in read(batches))
 
-    return scan._replace(pieces=pieces) if len(shards) > 1 else scan
+    def reviewed(report: Row) -> Row:
+        if report.failure != _NO_TEXT:
+            return report
+        own = spark_session().read.parquet(escape_glob(from_uri(report.source))).columns
+        try:
+            match_columns(own, scan.options)
+        except InputError as error:
+            return Row(**report.asDict() | {"failure": str(error)})
+        return Row(**report.asDict() | {"failure": None})
+
+    return scan._replace(pieces=pieces, reviewed=reviewed)
 
 
 def _with_some_text(records: Iterable[Document | Reject]) -> Iterator[Document | Reject]:
@@ -36,7 +50,7 @@ def _with_some_text(records: Iterable[Document | Reject]) -> Iterator[Document |
         has_text = has_text or isinstance(record, Reject) or bool(record.text)
         yield record
     if not has_text:
-        raise InputError("no row has any text. If its column has another name, pass --text-column.")
+        raise InputError(_NO_TEXT)
 
 
 def delta_scan(shard: Shard, already_read: list[str], task_bytes: int) -> Scan:
@@ -69,7 +83,6 @@ def _column_scan(table: DataFrame, shard: Shard, source: Any, task_bytes: int) -
     frame = table.select(
         source.alias("file"),
         F.lit(0).alias("start"),
-        # Compaction moves a Delta table's rows, so only their ids identify them.
         (F.lit(0) if needs_id else F.col("_metadata.row_index")).alias("position"),
         column(columns.text).cast("binary").alias("text"),
         column(columns.id).alias("id"),
@@ -91,10 +104,12 @@ def _column_documents(
         for position, content, raw_id, *carried in zip(*columns, strict=True):
             text, doc_id = decode_record(content or b""), cell_text(raw_id)
             if text is None:
-                yield Reject(position, "the text is not UTF-8")
+                yield Reject(position, f"the text of {doc_id or position} is not UTF-8")
             elif len(text) > MAX_DOCUMENT_CHARS:
-                yield Reject(position, TOO_LONG)
+                yield Reject(position, f"{doc_id or position}: {TOO_LONG}")
             elif needs_id and doc_id is None:
                 yield Reject(position, "a row of a Delta corpus has no id")
             else:
+                # Compaction moves a Delta table's rows, so only their ids tell them apart.
+                position = stable_hash(doc_id or "") if needs_id else position
                 yield Document(position, doc_id or str(position), text, (*map(cell_text, carried),))

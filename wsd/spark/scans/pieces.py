@@ -26,6 +26,7 @@ class Scan(NamedTuple):
     pieces: Callable[[Iterable[pa.RecordBatch]], Iterator[Piece]]  # runs on the executors
     settings: dict[str, object]  # in force while the frame is first computed
     options: ReadOptions
+    reviewed: Callable[[Any], Any] = lambda report: report  # on the driver, of a shard's report
 
 
 def task_settings(task_bytes: int) -> dict[str, object]:
