@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
+import pyarrow as pa
 
 from wsd.config import Target
 from wsd.evaluation.experiment import Experiment
@@ -43,19 +44,37 @@ THESIS = Analysis("en", "en_core_web_sm", WHOLE_SENTENCE)
 
 
 @cache
-def splits_of(corpus: Path, words: tuple[str, ...], language: str = "en") -> Splits:
+def _occurrences(corpus: Path, words: tuple[str, ...], language: str) -> pa.Table:
     shards = list_shards(str(corpus), ReadOptions())
-    return split_by_document(pseudoword_occurrences(shards, words, language, MAX_REJECTS), words)
+    return pseudoword_occurrences(shards, words, language, MAX_REJECTS)
+
+
+def splits_of(corpus: Path, words: tuple[str, ...], language: str = "en", draw: int = 0) -> Splits:
+    """Draw 0 is the command's own split. The others take the documents in other orders."""
+    table = _occurrences(corpus, words, language)
+    hashes = pa.array(table["text_hash"].to_numpy() * (1 + draw * 2_654_435_762))
+    return split_by_document(
+        table.set_column(table.schema.get_field_index("text_hash"), "text_hash", hashes), words
+    )
 
 
 def _pseudowords(corpus: Path, pairs: list[dict], language: str, thesis: bool) -> None:
-    print("| Pseudoword | Test size | Default | Supervised |" + " Thesis | Supervised |" * thesis)
+    print(
+        "| Pseudoword | Test size | Five splits | Default | Supervised |"
+        + " Thesis | Supervised |" * thesis
+    )
     rows = []
     for seeds in pairs:
         splits = splits_of(corpus, tuple(seeds), language)
         experiments = [Experiment(splits, seeds, Analysis(language))]
         experiments += [Experiment(splits, seeds, THESIS, "eker")] if thesis else []
-        rows.append([o.recall for e in experiments for o in (e.bootstrapped(), e.supervised())])
+        draws = (splits_of(corpus, tuple(seeds), language, draw) for draw in range(5))
+        five = mean(
+            Experiment(one, seeds, Analysis(language)).bootstrapped().recall for one in draws
+        )
+        rows.append(
+            [five] + [o.recall for e in experiments for o in (e.bootstrapped(), e.supervised())]
+        )
         name = f"{'_'.join(seeds)} ({', '.join(own[0] for own in seeds.values())})"
         print(f"| {name} | {len(splits.test)} | {_percents(rows[-1])} |", flush=True)
     print(f"| mean | | {_percents(np.mean(rows, axis=0))} |")

@@ -13,7 +13,7 @@ from wsd.rules import names
 from wsd.rules.counting import Counts
 from wsd.rules.matrix import positions_in
 
-_COLLAPSED_SHARE = 0.99
+_COLLAPSED_SHARE = 0.98
 _MIN_MATCHES_TO_JUDGE = 10
 _MIN_AGREEMENT = 0.5
 _WORDS_TO_SUGGEST_FROM = 3000

@@ -11,6 +11,7 @@ from wsd.rules.decision_list import DOCUMENT_SHIFT, FIRST, Matcher, margins, sof
 from wsd.rules.matrix import VALUE_STEPS, Features, fixed_point, present, reduce_rows
 
 _SHARPENING = 2  # soft labels are squared: flatter ones let a rare sense absorb unclear cases
+_CLEAR_MARGIN = 2.0
 _CORRECTION_WEIGHT = 4  # in occurrences
 
 VOCABULARY = pa.schema({"feature": pa.string(), "documents": pa.int64(), "mass": pa.float64()})
@@ -106,7 +107,12 @@ def relabel(block: Block, step: Relabelling) -> tuple[np.ndarray, np.ndarray]:
         return chosen, senses[chosen]
 
     if not step.from_seeds:
-        return chosen, softmax(scores * _SHARPENING)
+        soft = softmax(scores * _SHARPENING)
+        if step.trust < 1:
+            # At first only clear cases teach, or the sense with the commoner seeds takes the rest.
+            clearness = np.minimum(margins(scores - step.matcher.prior) / _CLEAR_MARGIN, 1)
+            soft *= clearness[:, None] ** 2
+        return chosen, soft
     votes = _seed_votes(block, step)
     seeded = votes.any(axis=1)
     soft = softmax(scores) * np.minimum(margins(scores), 1)[:, None]

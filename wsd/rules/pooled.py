@@ -27,6 +27,7 @@ _LASTING_SEED_SHARE = 0.5
 # Cautious growth: an occurrence without a seed counts for little at first.
 _FIRST_TRUST = 0.4
 _TRUST_GROWTH = 1.4
+_EARLY_PRIOR = 0.5
 # Some seeds are simply commoner words than others, so the shares that they suggest are damped.
 _PRIOR_WEIGHT = 0.75
 # Rules overlap, and their sum is too sure of itself. This changes no winner, only the confidence.
@@ -84,7 +85,7 @@ class PooledLearner:
             weights, prior = self._seed_weights, None
         else:
             weights = self._weights(self._counts, _MIX_WHILE_LEARNING)
-            prior = _prior(self._counts)
+            prior = fixed_point(_prior(self._counts) * (1 if self._trust == 1 else _EARLY_PRIOR))
         matcher = Matcher(np.empty(0, int), fixed_point(weights), prior, POOLED)
         discourse = self._one_sense_per_document and self._counts is not None
         return Relabelling(matcher, self._seeds, self._counts is None, self._trust, discourse)
