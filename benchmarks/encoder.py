@@ -35,7 +35,7 @@ from wsd.text.forms import with_forms
 from wsd.text.occurrences import by_target
 
 MINILM, BERT = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
-_TIMED = 400  # occurrences
+_TIMED, _TIMED_TARGETS = 400, 40  # occurrences, and the most targets that they are of
 
 
 def encoded(data: Data, name: str, part: str, encoder: Encoder) -> pa.Table:
@@ -72,6 +72,7 @@ def headline(data: Data, name: str, sets: tuple[str, ...] = SETS) -> None:
 
 def _speeds(test: pa.Table, runs: Sequence[dict[str, TargetModel]]) -> list[str]:
     """Occurrences per CPU second of the cascade and of encoding all: with parsing, and without."""
+    test = pa.concat_tables([rows for _, rows in by_target(test)][:_TIMED_TARGETS])
     stored = test.sort_by("text_hash")[:_TIMED].drop_columns(VECTOR)
     at = stored.schema.get_field_index("analysis")
     raw = stored.set_column(at, "analysis", pa.nulls(len(stored), pa.string()))

@@ -58,7 +58,7 @@ def main() -> None:
     for target, rows in read(arguments.train, nlp, arguments.cores).items():
         senses = [senses[0] for _, senses in rows]
         learner = LinearSVC(C=0.1) if len(set(senses)) > 1 else DummyClassifier()
-        models[target] = make_pipeline(DictVectorizer(), learner).fit(
+        models[target] = make_pipeline(DictVectorizer(sparse=False), learner).fit(
             [row for row, _ in rows], senses
         )
     if arguments.test:
