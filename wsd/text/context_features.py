@@ -33,11 +33,14 @@ def content_lemmas(words: Sequence[str], language: str) -> list[str]:
     if len(known) > _MAX_CACHED_WORDS:
         known.clear()
     stops = stop_words(language)
-    for word in set(words).difference(known):
+
+    def look_up(word: str) -> str:
         lemma = lemma_of(word, language)
         is_content = word[:1].isalpha() and word.lower() not in stops and lemma not in stops
-        known[word] = lemma if is_content else ""
-    return [known[word] for word in words]
+        return known.setdefault(word, lemma if is_content else "")
+
+    found = zip(words, map(known.get, words), strict=True)
+    return [look_up(word) if lemma is None else lemma for word, lemma in found]
 
 
 class Context:
@@ -59,14 +62,15 @@ class Context:
             [self._bounds[1 : self.size + 1], self._bounds[self.size : -1] - 1]
         )
         self.offsets = np.arange(len(self.tokens), dtype=np.int32) - np.repeat(origins, lengths)
-        self._lower = pa.array([word.lower() for word in self.words] + [names.EDGE], pa.string())
+        self._spellings = pa.concat_arrays([encoded.dictionary, pa.array([names.EDGE])])
 
     def word_at(self, offset: int) -> pa.Array:
         """Each occurrence's lower-case word at a signed distance from the target."""
         bounds = self._bounds[: self.size + 1] if offset < 0 else self._bounds[self.size :]
         at = bounds[1:] + offset if offset < 0 else bounds[:-1] + offset - 1
         inside = np.diff(bounds) >= abs(offset)
-        return self._lower.take(np.where(inside, self.tokens[at * inside], len(self.words)))
+        words = self._spellings.take(np.where(inside, self.tokens[at * inside], len(self.words)))
+        return pc.utf8_lower(words)
 
 
 def context_features(occurrences: pa.Table, language: str, phrases: Sequence[str]) -> Features:
