@@ -146,7 +146,10 @@ def start_spark_early() -> None:
         with suppress(Exception):
             spark_session()
 
-    import pyspark.sql  # noqa: F401  (two threads must not import it at once)
+    # Neither may be half imported when the other thread imports it too, or forks the JVM.
+    import concurrent.futures.thread  # noqa: F401
+
+    import pyspark.sql  # noqa: F401
 
     threading.Thread(target=start, daemon=True).start()
 

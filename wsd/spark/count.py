@@ -25,7 +25,7 @@ from wsd.spark.frames import (
     ROWS_PER_BLOCK,
     cached,
     pack,
-    tasks_for,
+    spread,
     unpack,
     without_needless_windows,
 )
@@ -91,7 +91,7 @@ class SparkEvidence:
             slim = wanted  # a correction is recognised by its window
         key = ["target", "text_hash", "start_char", "end_char"]
         slim = slim.drop("source", "doc_id", "position", "carried")
-        distinct = slim.repartition(tasks_for(self._rows), "text_hash").dropDuplicates(key)
+        distinct = spread(slim, self._rows, len(requests)).dropDuplicates(key)
         return distinct.sortWithinPartitions(*key)
 
     def count(self, steps: Mapping[str, Relabelling]) -> dict[str, Counts]:

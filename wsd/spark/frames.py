@@ -17,6 +17,8 @@ from wsd.text.analysis import SUPPLIED, Analysis
 from wsd.text.occurrences import DOCUMENT_KEY
 
 ROWS_PER_BLOCK = 20_000
+MANY_TARGETS = 50
+_MAX_BYTES_IN_A_TASK = 8 << 20
 _ROWS_PER_TASK = 100_000
 
 
@@ -25,7 +27,16 @@ def spark_schema(schema: pa.Schema) -> StructType:
 
 
 def frame_of(table: pa.Table) -> DataFrame:
-    return spark_session().createDataFrame(table.combine_chunks()).coalesce(1)
+    """A table of the driver's, as one partition."""
+    session = spark_session()
+    if table.nbytes <= _MAX_BYTES_IN_A_TASK:
+        return session.createDataFrame(table.combine_chunks()).coalesce(1)
+    # The JVM would hold several copies of a task's data, but keeps a Python broadcast on disk.
+    shared = session.sparkContext.broadcast(table)
+    one_task = session.range(1, numPartitions=1)
+    return one_task.mapInArrow(
+        lambda _: iter(shared.value.to_batches(ROWS_PER_BLOCK)), spark_schema(table.schema)
+    )
 
 
 def union(frames: Iterable[DataFrame]) -> DataFrame:
@@ -41,10 +52,21 @@ def tasks_for(rows: int) -> int:
     return cores() * (1 + rows // (_ROWS_PER_TASK * cores()))
 
 
-def by_document(occurrences: DataFrame, rows: int) -> DataFrame:
+def spread(occurrences: DataFrame, rows: int, targets: int) -> DataFrame:
+    """Spread documents evenly over tasks.
+
+    Work is done per target and task, so with many targets each task gets only a range of them.
+    Finding even ranges costs one more pass.
+    """
+    if targets > MANY_TARGETS:
+        return occurrences.repartitionByRange(tasks_for(rows), "target", "text_hash")
+    return occurrences.repartition(tasks_for(rows), "text_hash")
+
+
+def by_document(occurrences: DataFrame, rows: int, targets: int = 1) -> DataFrame:
     """Bring each document's occurrences of a target together, in text order."""
-    shuffled = occurrences.repartition(tasks_for(rows), "text_hash")
-    return shuffled.sortWithinPartitions("target", *DOCUMENT_KEY, "start_char", "end_char")
+    order = "target", *DOCUMENT_KEY, "start_char", "end_char"
+    return spread(occurrences, rows, targets).sortWithinPartitions(*order)
 
 
 def without_needless_windows(occurrences: DataFrame, analyses: Iterable[Analysis]) -> DataFrame:

@@ -56,7 +56,6 @@ class Intake:
                 )
         self.replaced = {shard.source for shard in plan.read} & (set(ledger) - set(grown))
         self.ledger = after_reanalysis(ledger, wanted, plan.reanalyse)
-        self.stored_rows = sum(ledger[source].occurrences for source in set(ledger) - self.replaced)
         for shard in plan.read:
             found = self.extraction.found[shard.source] if self.extraction else 0
             found += ledger[shard.source].occurrences if shard.source in grown else 0

@@ -20,7 +20,14 @@ from wsd.model import TargetModel
 from wsd.shards import SKIPPED, Shard
 from wsd.spark import vectors
 from wsd.spark.extract import MAX_REJECTS
-from wsd.spark.frames import by_document, cached, frame_of, union, without_needless_windows
+from wsd.spark.frames import (
+    MANY_TARGETS,
+    by_document,
+    cached,
+    frame_of,
+    union,
+    without_needless_windows,
+)
 from wsd.spark.hadoop import has_class
 from wsd.spark.jars import delta_package
 from wsd.spark.label import LABELS, label
@@ -180,10 +187,13 @@ class Run:
             return
         names = self.catalog.active
         models = self.catalog.load(names.values())
+        grouped, scattered = intake.fresh, stored
+        if len(models) > MANY_TARGETS:  # in the shards' order, a block has too few of each target
+            grouped, scattered = [], intake.fresh + stored
         if not any(model.needs_windows for model in models.values()):
             analyses = [model.analysis for model in models.values()]
-            stored = [without_needless_windows(frame, analyses) for frame in stored]
-        frames = intake.fresh + [by_document(frame, intake.stored_rows) for frame in stored]
+            scattered = [without_needless_windows(frame, analyses) for frame in scattered]
+        frames = grouped + [by_document(frame, intake.rows, len(models)) for frame in scattered]
         known = sql.is_in("target", names)
         occurrences = union(frame.where(known) for frame in frames)
         if encoders := {name: one.head.encoder for name, one in models.items() if one.head}:
