@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from wsd.inventory import Inventory
     from wsd.records import Example
 
-_HEADER = "target examples precision recall 95% coverage macro-F1 commonest".split()  # noqa: SIM905
+_HEADER = "target examples precision recall 95% coverage macro-F1 commonest".split()
 _FOR_TRAINING = ("config", "preset", "analysis", "encoder")
 
 
