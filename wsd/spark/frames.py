@@ -18,7 +18,6 @@ from wsd.text.occurrences import DOCUMENT_KEY
 
 ROWS_PER_BLOCK = 20_000
 MANY_TARGETS = 50
-_MAX_BYTES_IN_A_TASK = 8 << 20
 _ROWS_PER_TASK = 100_000
 
 
@@ -27,16 +26,8 @@ def spark_schema(schema: pa.Schema) -> StructType:
 
 
 def frame_of(table: pa.Table) -> DataFrame:
-    """A table of the driver's, as one partition."""
-    session = spark_session()
-    if table.nbytes <= _MAX_BYTES_IN_A_TASK:
-        return session.createDataFrame(table.combine_chunks()).coalesce(1)
-    # The JVM would hold several copies of a task's data, but keeps a Python broadcast on disk.
-    shared = session.sparkContext.broadcast(table)
-    one_task = session.range(1, numPartitions=1)
-    return one_task.mapInArrow(
-        lambda _: iter(shared.value.to_batches(ROWS_PER_BLOCK)), spark_schema(table.schema)
-    )
+    """A small table of the driver's, as one partition."""
+    return spark_session().createDataFrame(table.combine_chunks()).coalesce(1)
 
 
 def union(frames: Iterable[DataFrame]) -> DataFrame:

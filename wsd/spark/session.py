@@ -21,6 +21,7 @@ _DEFAULTS = {
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
     "spark.databricks.delta.snapshotPartitions": "1",
     "spark.sql.execution.arrow.maxBytesPerBatch": "8m",
+    "spark.sql.execution.arrow.localRelationThreshold": "2m",
     "spark.sql.inMemoryColumnarStorage.compressed": "false",
     "spark.sql.inMemoryColumnarStorage.batchSize": "2000",
 }
@@ -31,9 +32,14 @@ _LOCAL_DEFAULTS = {
     "spark.python.daemon.module": "wsd.spark.daemon",
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000000",
     "spark.broadcast.compress": "false",
+    # One heap serves the driver and the tasks, so caches leave it for the disk sooner.
+    "spark.memory.fraction": "0.3",
+    "spark.hadoop.parquet.block.size": str(32 << 20),
 }
 # Python does the heavy work, so the JVM's optimising compiler would only compete for the cores.
-_JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC"
+_JAVA_OPTIONS = (
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC -XX:NewRatio=4"
+)
 
 _starting = threading.Lock()
 

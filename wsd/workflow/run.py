@@ -7,9 +7,10 @@ import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
+from py4j.protocol import Py4JError
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -46,6 +47,7 @@ from wsd.workflow.intake import Intake
 
 logger = logging.getLogger(__name__)
 
+_RULES_PER_COMMIT = 250_000  # the JVM holds several copies of what the driver hands it
 # A commit also adds rows, such as a new shard's, that are outside what it replaces.
 _WRITING = {"spark.databricks.delta.replaceWhere.constraintCheck.enabled": False}
 
@@ -57,7 +59,8 @@ def open_run(store: Store, command: str) -> Iterator["Run"]:
         try:
             yield run
         finally:
-            run.close()
+            with suppress(Py4JError):  # if Spark has died, the error that says why is on its way
+                run.close()
 
 
 class Run:
@@ -229,9 +232,10 @@ class Run:
             else sql.NOTHING
         )
         if self.catalog.added or self.unfinished.notes:
-            self.store.write(
-                "rules", frame_of(rule_table(self.catalog.added.values())), replace=orphans
-            )
+            rules = rule_table(self.catalog.added.values())
+            for start in range(0, max(len(rules), 1), _RULES_PER_COMMIT):
+                part = frame_of(rules[start : start + _RULES_PER_COMMIT])
+                self.store.write("rules", part, replace=sql.NOTHING if start else orphans)
         if self.catalog.changed:
             self.store.write("models", frame_of(self.catalog.table()), replace=sql.EVERYTHING)
 
