@@ -1,14 +1,16 @@
 """Timing a function or a whole process, and printing it beside a baseline from the same run."""
 
-import subprocess
 import sys
+import tempfile
+import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import psutil
+
+_SECONDS_BETWEEN_SAMPLES = 0.25
 
 
 class Timing(NamedTuple):
@@ -17,39 +19,54 @@ class Timing(NamedTuple):
 
 
 def best_of(times: int, work: Callable[[], object]) -> Timing:
+    """In this process. Memory is that of the process, its JVM and its Python workers."""
     seconds = []
-    for _ in range(times):
-        start = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - start)
-    return Timing(min(seconds), _memory(psutil.Process()))
+    with _sampling(psutil.Process()) as samples:
+        for _ in range(times):
+            start = time.perf_counter()
+            work()
+            seconds.append(time.perf_counter() - start)
+    return Timing(min(seconds), max(samples))
 
 
 def process(*command: object, status: int = 0, **options) -> Timing:
-    """From start to exit. Memory is sampled, and covers the JVM and the Python workers too."""
-    start, peak = time.perf_counter(), 0.0
-    log = Path(options.pop("log", "/dev/null")).open("w")  # noqa: SIM115
-    with log, psutil.Popen(list(map(str, command)), stdout=log, stderr=log, **options) as child:
-        while True:
-            with suppress(psutil.TimeoutExpired):
-                code = child.wait(timeout=1)
-                break
-            peak = max(peak, _memory(child))
-    if code != status:
-        raise subprocess.CalledProcessError(code, command)
-    return Timing(time.perf_counter() - start, peak)
+    """From start to exit."""
+    with tempfile.TemporaryFile("w+") as log:
+        start = time.perf_counter()
+        child = psutil.Popen(list(map(str, command)), stdout=log, stderr=log, **options)
+        with _sampling(child) as samples:
+            code = child.wait()
+            seconds = time.perf_counter() - start
+        if code != status:
+            log.seek(0)
+            raise RuntimeError(f"{command} ended with status {code}:\n{log.read()[-3000:]}")
+    return Timing(seconds, max(samples))
 
 
 def wsd(*arguments: object, **options) -> Timing:
     return process(sys.executable, "-m", "wsd", *arguments, **options)
 
 
-def _memory(parent: psutil.Process) -> float:
-    total = 0
-    with suppress(psutil.NoSuchProcess):
-        for member in (parent, *parent.children(recursive=True)):
-            total += member.memory_info().rss
-    return total / 1e6
+@contextmanager
+def _sampling(parent: psutil.Process) -> Iterator[list[float]]:
+    """Resident megabytes. Pages that forked workers share count once for each."""
+    samples, done = [0.0], threading.Event()
+
+    def sample() -> None:
+        with suppress(psutil.NoSuchProcess):
+            family = parent, *parent.children(recursive=True)
+            samples.append(sum(member.memory_info().rss for member in family) / 1e6)
+
+    def keep_sampling() -> None:
+        while not done.wait(_SECONDS_BETWEEN_SAMPLES):
+            sample()
+
+    threading.Thread(target=keep_sampling, daemon=True).start()
+    try:
+        yield samples
+        sample()
+    finally:
+        done.set()
 
 
 def report(name: str, timing: Timing, **baselines: Timing) -> Timing:

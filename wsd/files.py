@@ -4,6 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple, NoReturn, Protocol
 from urllib.parse import quote, unquote
@@ -102,7 +103,7 @@ def read_files(pattern: str, what: str) -> list[tuple[str, bytes]]:
 
 def _decompressed(path: str) -> bytes:
     try:
-        return b"".join(decompress(path, file_system(path).read(path)))
+        return b"".join(decompress(path, BytesIO(file_system(path).read(path))))
     except OSError as error:
         raise InputError(f"{shown(path)}: cannot be read: {error.strerror}.") from None
     except InputError as error:

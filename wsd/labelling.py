@@ -1,6 +1,6 @@
 """Apply models to occurrences. The Spark jobs, the commands and the Python API all come here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ from wsd.rules import names
 from wsd.rules.decision_list import Decisions, tempered
 from wsd.rules.matrix import Features
 from wsd.rules.routing import follow
-from wsd.text.features import extract_features
+from wsd.text.features import features_of_each
 from wsd.text.lexicon import normalize
 from wsd.text.occurrences import by_target, places_of, select_forms, stable_hash
 
@@ -37,13 +37,13 @@ def label_occurrences(
     If there is a `vector` column, it comes back with the vectors that an encoder had to add.
     """
     schema = pa.schema([*occurrences.schema, *LABEL_COLUMNS])
-    opinions = []
+    asked = []
     for name, rows in by_target(occurrences):
         rows = rows if marked else select_forms(rows, models[name].target)
         if len(rows):
-            opinions.append(_ask_rules(rows, models[name]))
+            asked.append((rows, models[name]))
     parts = [schema.empty_table()]
-    for model, rows, _, decisions in with_second_opinions(opinions):
+    for model, rows, _, decisions in _opinions(asked):
         labels = [*_labels(rows, model, decisions), pa.repeat(model.version, len(rows))]
         parts.append(
             pa.table([*rows.select(occurrences.column_names).columns, *labels], schema=schema)
@@ -53,15 +53,28 @@ def label_occurrences(
 
 def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
     """What the model says of one target's occurrences."""
-    return with_second_opinions([_ask_rules(occurrences, model)])[0].decisions
+    return _opinions([(occurrences, model)])[0].decisions
 
 
-def _ask_rules(occurrences: pa.Table, model: TargetModel) -> Opinion:
-    if not model.learned:
-        size = len(occurrences)
-        silence = Decisions(np.zeros((size, 1)), np.zeros(size, bool), pa.nulls(size, pa.string()))
-        return Opinion(model, occurrences, Features.from_rows([]), silence)
-    features = extract_features(occurrences, model.analysis, model.features)
+def _opinions(asked: Sequence[tuple[pa.Table, TargetModel]]) -> list[Opinion]:
+    features = features_of_each(
+        (rows, model.analysis, model.features) for rows, model in asked if model.learned
+    )
+    return with_second_opinions(
+        [
+            _ask_rules(rows, model, next(features)) if model.learned else _silence(rows, model)
+            for rows, model in asked
+        ]
+    )
+
+
+def _silence(occurrences: pa.Table, model: TargetModel) -> Opinion:
+    size = len(occurrences)
+    nothing = Decisions(np.zeros((size, 1)), np.zeros(size, bool), pa.nulls(size, pa.string()))
+    return Opinion(model, occurrences, Features.from_rows([]), nothing)
+
+
+def _ask_rules(occurrences: pa.Table, model: TargetModel, features: Features) -> Opinion:
     places = places_of(occurrences) if model.target.one_sense_per_document else None
     decisions = follow(model.lists, TOP, features, places)
     if model.tempering != 1:

@@ -1,27 +1,28 @@
 """The plain records that readers produce and the rest of the package consumes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 
-class Token(NamedTuple):
-    """A tagged token. What the source does not supply is the empty string."""
+class Sentence(NamedTuple):
+    """Tagged tokens, as a column each. What the source does not supply is the empty string."""
 
-    start_char: int
-    end_char: int
-    word: str
-    lemma: str
-    pos: str  # Universal part of speech
-    tag: str  # fine tag, in the source's own scheme
-    dep: str
-    head: int  # index of the head within the sentence; a root, or no parse, points to itself
+    starts: Sequence[int]  # in the document's text
+    ends: Sequence[int]
+    words: Sequence[str]
+    lemmas: Sequence[str]
+    pos: Sequence[str]  # Universal parts of speech
+    tags: Sequence[str]  # fine tags, in the source's own scheme
+    deps: Sequence[str]
+    heads: Sequence[int]  # indexes within the sentence; a root, or no parse, points to itself
 
 
 class Annotation(NamedTuple):
-    """Tokens that came with the corpus."""
+    """Tokens that came with the corpus. They are built on demand, since few are near a target."""
 
     scheme: str  # "ud" for CoNLL-U, "penn" for word/TAG/lemma
-    sentences: Sequence[Sequence[Token]]
+    starts: Sequence[int]  # of each sentence, in the document's text
+    sentence: Callable[[int], Sentence]
 
 
 class Document(NamedTuple):
@@ -35,6 +36,15 @@ class Document(NamedTuple):
 class Reject(NamedTuple):
     position: int
     reason: str
+
+
+class PassedOver(NamedTuple):
+    """So many sound documents, in which no target can be."""
+
+    documents: int
+
+
+Record = Document | Reject | PassedOver
 
 
 class Example(NamedTuple):

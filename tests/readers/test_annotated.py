@@ -5,7 +5,11 @@ import pytest
 from wsd.errors import InputError
 from wsd.readers.corpus import read_documents
 from wsd.readers.options import ReadOptions
-from wsd.records import Reject, Token
+from wsd.records import Document, PassedOver, Reject
+from wsd.text.finder import Finder
+from wsd.text.occurrences import document_rows, occurrence_table
+
+CRANE = Finder({"crane": [("crane", False)]})
 
 
 def read(content, format):
@@ -16,9 +20,14 @@ def line(id, form, head="_", misc="_"):
     return f"{id}\t{form}\t{form.lower()}\tNOUN\t_\t_\t{head}\tdep\t_\t{misc}\n"
 
 
+def sentences(document):
+    """Each as a list of tokens."""
+    _, starts, sentence = document.annotation
+    return [list(zip(*sentence(number), strict=True)) for number in range(len(starts))]
+
+
 def spans(document):
-    sentences = document.annotation.sentences
-    return [document.text[t.start_char : t.end_char] for tokens in sentences for t in tokens]
+    return [document.text[t[0] : t[1]] for tokens in sentences(document) for t in tokens]
 
 
 SPANISH = (
@@ -38,9 +47,9 @@ def test_multi_word_tokens(comment, newline):
     (document,) = read((comment + SPANISH).replace("\n", newline), "conllu")
     assert document.text == "Dame del pan."
     assert spans(document) == ["Dame", "del", "del", "pan", "."]
-    (tokens,) = document.annotation.sentences
-    assert tokens[2] == Token(5, 8, "el", "el", "NOUN", "", "dep", 3)
-    assert tokens[0].head == 0
+    (tokens,) = sentences(document)
+    assert tokens[2] == (5, 8, "el", "el", "NOUN", "", "dep", 3)
+    assert tokens[0][-1] == 0
 
 
 def test_words_that_spell_their_token_divide_it():
@@ -88,7 +97,79 @@ def test_tagged():
     )
     assert document.text == "Cranes flew . Go"
     assert document.annotation.scheme == "penn"
-    first, second = document.annotation.sentences
-    assert first[1] == Token(7, 11, "flew", "fly", "VERB", "VBD", "", 1)
-    assert second[0].head == 0
+    first, second = sentences(document)
+    assert first[1] == (7, 11, "flew", "fly", "VERB", "VBD", "", 1)
+    assert second[0][-1] == 0
     assert broken == Reject(2, "'no/DT' is not word/TAG/lemma")
+
+
+def test_a_window_reaches_into_the_neighbouring_sentences():
+    words = [f"w{number:03}" for number in range(200)]
+    words[100] = "crane"
+    blocks = (
+        "".join(line(n, w) for n, w in enumerate(words[at : at + 7], 1)) for at in range(0, 200, 7)
+    )
+    (document,) = read("# newdoc\n" + "\n".join(blocks), "conllu")
+    rows = document_rows("", document, CRANE.find(document.text))
+    [row] = occurrence_table(rows).to_pylist()
+    assert row["tokens_before"].split() == words[40:100]
+    assert row["tokens_after"].split() == words[101:161]
+    assert row["parse"].startswith('[2,["w098","w099","crane"')
+
+
+def random_conllu(rng):
+    def sentence():
+        words = rng.choices(["a", "é", "b", "c", "d", "Crane"], k=rng.randint(0, 3))
+        remarks = [f"# text = {' '.join(words)}\n"] * rng.choice([0, 1, 1, 1, 1, 2])
+        remarks += rng.choices(["# sent_id = s\n", "# text_en = x\n", "#text=crane\n"], [9, 3, 1])
+        remarks += ["# newdoc id = d\n"] * (rng.random() < 0.04)
+        lines = [line(n, word) for n, word in enumerate(words, 1)]
+        lines += rng.choices(["", "1\tshort\n", "# late\n", " \n", "\n"], [20, 1, 1, 1, 1])
+        return "".join(remarks + lines)
+
+    return "\n".join(sentence() for _ in range(40)) + "\n"
+
+
+def random_tagged(rng):
+    tokens = [
+        "a/DT/a",
+        "é/NN/é",
+        "Crane/NN/crane",
+        "x/NN/crane",
+        "1/2/CD/1/2",
+        "a/XX/a",
+        "a/DT",
+        "",
+    ]
+    weights = [20, 20, 3, 1, 1, 1, 1, 1]
+    return "\n".join(" ".join(rng.choices(tokens, weights, k=3)) for _ in range(40))
+
+
+@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("format", ["conllu", "tagged"])
+def test_screening_changes_no_occurrence_reject_or_count(format, seed, monkeypatch):
+    rng = random.Random(seed)
+    monkeypatch.setattr("wsd.readers.conllu._PIECE_BYTES", rng.choice([100, 10_000]))
+    lines = (
+        {"conllu": random_conllu, "tagged": random_tagged}[format](rng).encode().splitlines(True)
+    )
+    chunks = [b"".join(lines[at : at + 15]) for at in range(0, len(lines), 15)]
+
+    def outcome(screen):
+        records = list(read_documents(chunks, format, ReadOptions(), screen=screen))
+        documents = [one for one in records if isinstance(one, Document)]
+        return (
+            [row for one in documents for row in document_rows("", one, CRANE.find(one.text))],
+            [one for one in records if isinstance(one, Reject)],
+            len(documents) + sum(one.documents for one in records if isinstance(one, PassedOver)),
+        )
+
+    assert outcome(CRANE.screen) == outcome(None)
+
+
+@pytest.mark.parametrize(
+    ("format", "record"), [("conllu", "# text = a\n" + line(1, "a") + "\n"), ("tagged", "a/DT/a\n")]
+)
+def test_sound_records_without_a_target_are_only_counted(format, record):
+    records = read_documents([record.encode() * 5], format, ReadOptions(), screen=CRANE.screen)
+    assert list(records) == [PassedOver(5)]

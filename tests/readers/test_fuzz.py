@@ -62,10 +62,11 @@ def test_corpora(format):
             for record in read_documents([data + b"\n"], format, ReadOptions(encoding=encoding)):
                 if isinstance(record, Document):
                     (record.doc_id + record.text).encode()
-                    for tokens in record.annotation.sentences if record.annotation else ():
-                        for token in tokens:
-                            assert 0 <= token.start_char <= token.end_char <= len(record.text)
-                            assert 0 <= token.head < len(tokens)
+                    for number in range(len(record.annotation.starts) if record.annotation else 0):
+                        one = record.annotation.sentence(number)
+                        for start, end, head in zip(one.starts, one.ends, one.heads, strict=True):
+                            assert 0 <= start <= end <= len(record.text)
+                            assert 0 <= head < len(one.words)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -42,14 +42,16 @@ def write_csv(path, encoding):
         csv.writer(file, delimiter=";").writerows(row.values() for row in ROWS)
 
 
-@pytest.fixture(params=["whole", "streamed"])
-def either_way(request, monkeypatch):
-    """Small files reach Python whole, and large ones line by line."""
+@pytest.fixture(params=["local", "whole", "streamed"])
+def each_way(request, monkeypatch):
+    """Workers open local files. Small remote ones reach them whole, and large ones by line."""
+    if request.param != "local":
+        monkeypatch.setattr("wsd.spark.scans.choice.LOCAL", "elsewhere://")
     if request.param == "streamed":
         monkeypatch.setattr("wsd.spark.scans.choice._MAX_WHOLE_FILE_BYTES", 0)
 
 
-def test_every_format_and_codec_gives_the_same_occurrences(spark, tmp_path, either_way):
+def test_every_format_and_codec_gives_the_same_occurrences(spark, tmp_path, each_way):
     content = write_jsonl(tmp_path / "a b/é [1] 100%.jsonl", ROWS).read_bytes()
     (tmp_path / "bom.jsonl").write_bytes(b"\xef\xbb\xbf" + content.replace(b"}\n", b"}\r\n"))
     (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(content))
@@ -62,13 +64,13 @@ def test_every_format_and_codec_gives_the_same_occurrences(spark, tmp_path, eith
     rows, _ = run(tmp_path, carry=("day",))
     by_source = {}
     for row in rows:
-        found = row["doc_id"], row["start_char"], row["end_char"], row["carried"][0][1]
+        found = row["doc_id"], row["start_char"], row["end_char"], json.loads(row["carried"])["day"]
         by_source.setdefault(row["source"], []).append(found)
     assert list(by_source.values()) == [FOUND] * 7
     assert (tmp_path / "a b/é [1] 100%.jsonl").as_uri() in by_source
 
 
-def test_another_encoding_is_read_only_when_named(spark, tmp_path, either_way):
+def test_another_encoding_is_read_only_when_named(spark, tmp_path, each_way):
     write_csv(tmp_path / "a.csv", "utf-16")
     assert [row["start_char"] for row in run(tmp_path, encoding="utf-16")[0]] == [14, 29, 0]
     with pytest.raises(InputError, match="--encoding"):
@@ -102,7 +104,7 @@ def test_positions_hold_when_a_large_shard_is_split(spark, tmp_path, monkeypatch
         ("a.parquet", lambda content: content, "damaged"),
     ],
 )
-def test_a_damaged_shard_fails_the_run_by_name(spark, tmp_path, either_way, name, damage, cause):
+def test_a_damaged_shard_fails_the_run_by_name(spark, tmp_path, each_way, name, damage, cause):
     content = write_jsonl(tmp_path / "good.jsonl", documents(50)).read_bytes()
     (tmp_path / name).write_bytes(damage(content))
     with pytest.raises(InputError, match=f"(?s){name}.*{cause}"):

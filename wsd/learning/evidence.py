@@ -20,7 +20,7 @@ from wsd.rules.counting import (
 )
 from wsd.rules.matrix import Features
 from wsd.text.analysis import Analysis
-from wsd.text.features import FeatureSet, extract_features
+from wsd.text.features import FeatureSet, features_of_each
 from wsd.text.occurrences import by_target, places_of, select_forms
 
 
@@ -49,12 +49,14 @@ def featurize(
     occurrences: pa.Table, requests: Mapping[str, Request]
 ) -> Iterator[tuple[str, Features, np.ndarray]]:
     """Each target's name, features and places."""
-    for name, rows in by_target(occurrences):
-        request = requests[name]
-        rows = select_forms(rows, request.target)
-        if len(rows):
-            features = extract_features(rows, request.analysis, request.features)
-            yield name, with_marks(features, rows, request.corrections), places_of(rows)
+    selected = (
+        (requests[name], select_forms(rows, requests[name].target))
+        for name, rows in by_target(occurrences)
+    )
+    parts = [(request, rows) for request, rows in selected if len(rows)]
+    extracted = features_of_each((rows, one.analysis, one.features) for one, rows in parts)
+    for (request, rows), features in zip(parts, extracted, strict=True):
+        yield request.target.name, with_marks(features, rows, request.corrections), places_of(rows)
 
 
 class TableEvidence:

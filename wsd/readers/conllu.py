@@ -2,10 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from wsd.errors import InputError
+from wsd.readers.conllu_tokens import FIELDS, sentence_of, text_of
 from wsd.readers.decoding import (
     MAX_DOCUMENT_CHARS,
     TOO_LONG,
@@ -14,154 +20,187 @@ from wsd.readers.decoding import (
     unix_newlines,
     utf8_chunks,
 )
-from wsd.readers.lazy_sentences import LazySentences
-from wsd.records import Annotation, Document, Reject, Token
+from wsd.readers.screening import Screen, is_decodable, stretches, untouched
+from wsd.records import Annotation, Document, PassedOver, Record, Reject, Sentence
+from wsd.text.splitting import joined, split_after
 
-_FIELDS = 10
-_ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(_FIELDS)
 _BLANK_LINE = re.compile(rb"\n[ \t]*\n")
 _COMMENTS = re.compile(r"(?:#.*(?:\n|\Z))*")
-_SEARCH_AHEAD = 50
+_TEXT = "# text = "
+_PIECE_BYTES = 1 << 20
+_SEARCH_BACK_BYTES = 20_000
 
 
-class _Sentence(NamedTuple):
+class _Block(NamedTuple):
+    """What stands between two blank lines."""
+
     newdoc: str | None  # the id of the document that it opens, which may be empty
     id: str
     text: str
-    lines: str  # the token lines, as written
+    content: bytes  # empty if it has no token line
     problem: str | None
 
 
-def conllu_documents(chunks: Iterable[bytes], encoding: str) -> Iterator[Document | Reject]:
-    position, inside_newdoc = -1, False
+class _Stretch(NamedTuple):
+    """Sound sentences in a row, of which none has a target or opens a document."""
 
-    def document_position(sentence: _Sentence) -> int:
-        nonlocal position, inside_newdoc
-        position += sentence.newdoc is not None or not inside_newdoc
-        inside_newdoc |= sentence.newdoc is not None
-        return position
-
-    sentences = (_sentence(block, encoding) for block in _blocks(chunks, encoding))
-    wanted = (s for s in sentences if s.lines or s.problem or s.newdoc is not None)
-    for at, group in groupby(wanted, document_position):
-        yield _document(at, group)
+    texts: pa.Array
+    piece: bytes
+    bounds: list[int]
 
 
-def _blocks(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
-    rest = b""
-    for chunk in utf8_chunks(chunks, encoding):
-        *blocks, rest = _BLANK_LINE.split(rest + unix_newlines(chunk))
-        yield from blocks
-        if len(rest) > MAX_DOCUMENT_CHARS:
+@dataclass
+class _OpenDocument:
+    position: int
+    id: str
+    texts: list[str] = field(default_factory=list)  # per sentence
+    blocks: list[bytes] = field(default_factory=list)
+    length: int = 0
+    problem: str | None = None
+
+    def add(self, part: _Block | _Stretch) -> None:
+        if isinstance(part, _Stretch):
+            texts = part.texts.to_pylist()
+            blocks = [part.piece[start:end] for start, end in pairwise(part.bounds)]
+        else:
+            texts, blocks = ([part.text], [part.content]) if part.content else ([], [])
+            self.problem = self.problem or part.problem
+        self.length += sum(map(len, texts)) + len(texts)
+        if self.length > MAX_DOCUMENT_CHARS:
+            self.problem = self.problem or TOO_LONG
+        if not self.problem:
+            self.texts += texts
+            self.blocks += blocks
+
+    def finished(self) -> Document | Reject:
+        if self.problem:
+            return Reject(self.position, self.problem)
+        starts = list(accumulate((len(text) + 1 for text in self.texts), initial=0))[:-1]
+
+        def sentence(number: int) -> Sentence:
+            _, lines = _comments_and_lines(self.blocks[number].decode())
+            return sentence_of(lines, self.texts[number], starts[number])
+
+        text, annotation = " ".join(self.texts), Annotation("ud", starts, sentence)
+        return Document(self.position, self.id or str(self.position), text, (), annotation)
+
+
+def conllu_documents(
+    chunks: Iterable[bytes], encoding: str, screen: Screen | None
+) -> Iterator[Record]:
+    position = 0
+    document: _OpenDocument | None = None  # only one with `# newdoc` stays open
+    for part in _parts(chunks, encoding, screen):
+        if document and (isinstance(part, _Stretch) or part.newdoc is None):
+            document.add(part)
+        elif isinstance(part, _Stretch):
+            yield PassedOver(len(part.texts))
+            position += len(part.texts)
+        else:
+            if document:
+                yield document.finished()
+            document = _OpenDocument(position, part.id if part.newdoc is None else part.newdoc)
+            document.add(part)
+            position += 1
+            if part.newdoc is None:
+                yield document.finished()
+                document = None
+    if document:
+        yield document.finished()
+
+
+def _parts(
+    chunks: Iterable[bytes], encoding: str, screen: Screen | None
+) -> Iterator[_Block | _Stretch]:
+    for piece in _pieces(chunks, encoding):
+        bounds, texts = _plain_sentences(piece)
+        text, offsets = joined(texts.fill_null(""), "\n")
+        is_plain = texts.is_valid().to_numpy(zero_copy_only=False)
+        for start, end in stretches(is_plain & untouched(text.to_pybytes(), offsets, screen)):
+            if end > start:
+                yield _Stretch(texts[start:end], piece, bounds[start : end + 1])
+            other = piece[bounds[end] : bounds[end + 1]] if end < len(texts) else b""
+            for block in (_block(one, encoding) for one in _BLANK_LINE.split(other) if one):
+                if block.content or block.problem or block.newdoc is not None:
+                    yield block
+
+
+def _pieces(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+    """Runs of whole sentences."""
+    held: list[bytes] = []
+    size = 0
+    for chunk in map(unix_newlines, utf8_chunks(chunks, encoding)):
+        size += len(chunk)
+        near_end = max(len(chunk) - _SEARCH_BACK_BYTES, 0)
+        if size >= _PIECE_BYTES and (blank := _BLANK_LINE.search(chunk, near_end)):
+            yield b"".join([*held, chunk[: blank.start()], b"\n\n"])
+            held, size = [chunk[blank.end() :]], 0
+        elif size > MAX_DOCUMENT_CHARS:
             raise InputError("no blank line ends the sentence. Is the file really CoNLL-U?")
-    # A whole file ends with a blank line, or at least with a whole token line.
-    if (last_line := rest.strip().rpartition(b"\n")[2]) and last_line.count(b"\t") < _FIELDS - 1:
-        is_remark = last_line.startswith(b"#") and b"sent_id" not in rest and b"text" not in rest
-        if not is_remark:
-            raise InputError(
-                "the file is truncated, or is not CoNLL-U: its last line is not a whole token "
-                "line. Copy the file again, or remove its last sentence."
-            )
-    yield rest
+        else:
+            held.append(chunk)
+    rest = b"".join(held)
+    _check_ending(_BLANK_LINE.split(rest.rpartition(b"\n\n")[2])[-1])
+    yield rest + b"\n\n"
 
 
-def _sentence(block: bytes, encoding: str) -> _Sentence:
-    content = decode_record(block)
-    problem = undecodable(encoding) if content is None else None
-    content = (content or block.decode(errors="replace")).strip("\n")
-    comments = match[0] if (match := _COMMENTS.match(content)) else ""
-    lines = content[len(comments) :].strip()
+def _check_ending(last_block: bytes) -> None:
+    """A whole file ends with a blank line, or at least with a whole token line."""
+    last_line = last_block.strip().rpartition(b"\n")[2]
+    opens_sentence = b"sent_id" in last_block or b"text" in last_block
+    is_remark = last_line.startswith(b"#") and not opens_sentence
+    if last_line and last_line.count(b"\t") < FIELDS - 1 and not is_remark:
+        raise InputError(
+            "the file is truncated, or is not CoNLL-U: its last line is not a whole token "
+            "line. Copy the file again, or remove its last sentence."
+        )
+
+
+def _plain_sentences(piece: bytes) -> tuple[list[int], pa.Array]:
+    """The blocks' offsets, and their text: null unless one is a sound sentence and no more."""
+    if not is_decodable(piece):
+        return [0, len(piece)], pa.nulls(1, pa.string())
+    data = np.frombuffer(piece, np.uint8)
+    lines, offsets = split_after(piece, "\n")
+    first_bytes = data.take(offsets[:-1])
+    firsts = np.concatenate([[0], np.flatnonzero(first_bytes == ord("\n")) + 1])
+    bounds, size = offsets[firsts], len(firsts) - 1
+
+    numbers = np.flatnonzero(first_bytes == ord("#"))
+    comments, owners = lines.take(numbers), np.searchsorted(firsts, numbers, "right") - 1
+    token_lines = np.diff(firsts) - 1 - np.bincount(owners, minlength=size)
+    tabs = np.add.reduceat(data == ord("\t"), bounds[:-1], dtype=np.int32)
+    plain = (token_lines > 0) & (tabs == (FIELDS - 1) * token_lines)
+    plain[owners[numbers >= (firsts[1:] - 1 - token_lines)[owners]]] = False  # among the tokens
+
+    is_text = pc.starts_with(comments, _TEXT).to_numpy(zero_copy_only=False)
+    matters = pc.match_substring_regex(comments.filter(~is_text), r"^#\W*(newdoc|text\b)")
+    plain[owners[~is_text][matters.to_numpy(zero_copy_only=False)]] = False
+    plain &= np.bincount(owners[is_text], minlength=size) == 1
+    chosen = comments.filter(is_text & plain[owners]).view("binary")
+    texts = pc.utf8_trim_whitespace(pc.binary_slice(chosen, len(_TEXT), 2**31).view("string"))
+    plain[plain] = filled = pc.not_equal(texts, "").to_numpy(zero_copy_only=False)
+    return bounds.tolist(), texts.filter(filled).take(pa.array(plain.cumsum() - 1, mask=~plain))
+
+
+def _comments_and_lines(block: str) -> tuple[str, str]:
+    block = block.strip("\n")
+    comments = match[0] if (match := _COMMENTS.match(block)) else ""
+    return comments, block[len(comments) :].strip(" \n")
+
+
+def _block(content: bytes, encoding: str) -> _Block:
+    decoded = decode_record(content)
+    problem = undecodable(encoding) if decoded is None else None
+    comments, lines = _comments_and_lines(decoded or content.decode(errors="replace"))
+    lines = "" if lines.isspace() else lines
     remarks = {}
     for comment in comments.split("\n"):
         key, _, value = comment[1:].partition("=")
         remarks[key.strip()] = value.strip()
-    if lines and lines.count("\t") != (_FIELDS - 1) * (lines.count("\n") + 1):
-        line = next(line for line in lines.split("\n") if line.count("\t") != _FIELDS - 1)
-        problem = problem or f"the line {line[:40]!r} does not have {_FIELDS} tab-separated fields"
-    text = remarks.get("text") or ("" if problem else _text_from_tokens(lines))
+    if lines and lines.count("\t") != (FIELDS - 1) * (lines.count("\n") + 1):
+        line = next(line for line in lines.split("\n") if line.count("\t") != FIELDS - 1)
+        problem = problem or f"the line {line[:40]!r} does not have {FIELDS} tab-separated fields"
+    text = remarks.get("text") or ("" if problem else text_of(lines))
     newdoc = remarks.get("newdoc id", remarks.get("newdoc"))
-    return _Sentence(newdoc, remarks.get("sent_id", ""), text, lines, problem)
-
-
-def _document(position: int, group: Iterable[_Sentence]) -> Document | Reject:
-    sentences: list[_Sentence] = []
-    doc_id, length = None, 0
-    for sentence in group:
-        if doc_id is None:
-            doc_id = sentence.id if sentence.newdoc is None else sentence.newdoc
-        length += len(sentence.text) + 1
-        if sentence.problem or length > MAX_DOCUMENT_CHARS:
-            return Reject(position, sentence.problem or TOO_LONG)
-        if sentence.lines:
-            sentences.append(sentence)
-    text = " ".join([sentence.text for sentence in sentences])
-    annotation = Annotation("ud", LazySentences(_all_tokens, sentences))
-    return Document(position, doc_id or str(position), text, (), annotation)
-
-
-def _written_tokens(lines: str) -> list[tuple[list[str], list[list[str]]]]:
-    """Each token as it is written, with the words that it stands for: "del" with "de" and "el"."""
-    tokens: list[tuple[list[str], list[list[str]]]] = []
-    range_end = None
-    for line in filter(None, lines.split("\n")):
-        fields = line.split("\t")
-        fields += [""] * (_FIELDS - len(fields))
-        if "." in fields[_ID]:  # an empty node, which is not in the text
-            continue
-        if "-" in fields[_ID]:
-            range_end = fields[_ID].partition("-")[2]
-            tokens.append((fields, []))
-        elif range_end is None:
-            tokens.append((fields, [fields]))
-        else:
-            tokens[-1][1].append(fields)
-            range_end = None if fields[_ID] == range_end else range_end
-    return tokens
-
-
-def _text_from_tokens(lines: str) -> str:
-    return "".join(
-        token[_FORM] + ("" if "SpaceAfter=No" in token[_MISC] else " ")
-        for token, _ in _written_tokens(lines)
-    ).removesuffix(" ")
-
-
-def _all_tokens(sentences: list[_Sentence]) -> list[list[Token]]:
-    tokens, offset = [], 0
-    for sentence in sentences:
-        tokens.append(_tokens(sentence, offset))
-        offset += len(sentence.text) + 1
-    return tokens
-
-
-def _tokens(sentence: _Sentence, offset: int) -> list[Token]:
-    placed = list(_place_words(sentence))
-    indexes = {fields[_ID]: index for index, (fields, _, _) in enumerate(placed)}
-    tokens = []
-    for index, (fields, start, end) in enumerate(placed):
-        word = fields[_FORM]
-        lemma, pos, tag, dep = (
-            "" if fields[at] == "_" else fields[at] for at in (_LEMMA, _UPOS, _XPOS, _DEPREL)
-        )
-        head = indexes.get(fields[_HEAD], index)
-        tokens.append(Token(offset + start, offset + end, word, lemma, pos, tag, dep, head))
-    return tokens
-
-
-def _place_words(sentence: _Sentence) -> Iterator[tuple[list[str], int, int]]:
-    end = missed = 0
-    for token, words in _written_tokens(sentence.lines):
-        form = token[_FORM]
-        start = sentence.text.find(form, end, end + len(form) + _SEARCH_AHEAD)
-        # A token that `# text` spells differently gets an empty span, and must not drag the rest
-        # along by matching a later word.
-        if start < 0 or len(sentence.text[end:start].split()) > missed:
-            start, missed = end, missed + 1
-        else:
-            end, missed = start + len(form), 0
-        if len(words) > 1 and "".join(word[_FORM] for word in words) == sentence.text[start:end]:
-            for word in words:
-                yield word, start, start + len(word[_FORM])
-                start += len(word[_FORM])
-        else:
-            yield from ((word, start, end) for word in words)
+    return _Block(newdoc, remarks.get("sent_id", ""), text, content if lines else b"", problem)

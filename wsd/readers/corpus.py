@@ -11,8 +11,9 @@ from wsd.readers.json_lines import json_rows
 from wsd.readers.names import TABLE_FORMATS, plain_path
 from wsd.readers.options import ReadOptions
 from wsd.readers.plain_text import file_document, line_documents
+from wsd.readers.screening import Screen
 from wsd.readers.tagged import tagged_documents
-from wsd.records import Document, Reject
+from wsd.records import Document, Record, Reject
 
 # Each line is a record, and its position is its line number from 0.
 SPLITTABLE = frozenset({"jsonl", "lines"})
@@ -46,11 +47,13 @@ def read_documents(
     first_position: int = 0,
     *,
     ends_shard: bool = True,
-) -> Iterator[Document | Reject]:
+    screen: Screen | None = None,
+) -> Iterator[Record]:
     """Read a shard, or with `first_position` and `ends_shard` a piece of a splittable one.
 
     Each chunk but the last ends at a newline byte. A broken record is a `Reject`; a shard that is
     unreadable, ambiguous or truncated raises `InputError`, possibly after yielding documents.
+    With a `screen`, documents without a target may only be counted.
     """
     if format == "jsonl":
         rows = json_rows(chunks, options.encoding, first_position, ends_file=ends_shard)
@@ -59,14 +62,15 @@ def read_documents(
     if format == "csv":
         rows = delimited_rows(chunks, options, [options.text_column or "text"])
         return _table_documents(rows, options, check_columns=True)
+    documents: Iterator[Record]
     if format == "lines":
         documents = line_documents(chunks, options.encoding, first_position)
     elif format == "text":
         documents = file_document(chunks, options.encoding)
     elif format == "conllu":
-        documents = conllu_documents(chunks, options.encoding)
+        documents = conllu_documents(chunks, options.encoding, screen)
     elif format == "tagged":
-        documents = tagged_documents(chunks, options.encoding)
+        documents = tagged_documents(chunks, options.encoding, screen)
     else:
         raise ValueError(f"{format} is not read from a stream of bytes")
     if not options.carry:

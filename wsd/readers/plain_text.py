@@ -17,15 +17,17 @@ def line_documents(
     chunks: Iterable[bytes], encoding: str, first_position: int = 0
 ) -> Iterator[Document | Reject]:
     for position, line in enumerate(utf8_lines(chunks, encoding), first_position):
-        if line.isspace():
-            continue
-        text = decode_record(line.rstrip(b"\r\n"))
-        if text is None:
-            yield Reject(position, undecodable(encoding))
-        elif len(text) > MAX_DOCUMENT_CHARS:
-            yield Reject(position, TOO_LONG)
-        else:
-            yield Document(position, str(position), text)
+        if not line.isspace():
+            yield line_record(position, line, encoding)
+
+
+def line_record(position: int, line: bytes, encoding: str) -> Document | Reject:
+    text = decode_record(line.rstrip(b"\r\n"))
+    if text is None:
+        return Reject(position, undecodable(encoding))
+    if len(text) > MAX_DOCUMENT_CHARS:
+        return Reject(position, TOO_LONG)
+    return Document(position, str(position), text)
 
 
 def file_document(chunks: Iterable[bytes], encoding: str) -> Iterator[Document | Reject]:

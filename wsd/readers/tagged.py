@@ -1,30 +1,55 @@
 """Eker's word/TAG/lemma format, with Penn tags: a document per line."""
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate, repeat
+from operator import add
 
-from wsd.readers.decoding import unix_newlines, utf8_chunks
-from wsd.readers.lazy_sentences import LazySentences
+import pyarrow.compute as pc
+
+from wsd.readers.decoding import MAX_DOCUMENT_CHARS, unix_newlines, utf8_chunks
 from wsd.readers.parts_of_speech import PENN_TO_UNIVERSAL
-from wsd.readers.plain_text import line_documents
-from wsd.records import Annotation, Document, Reject, Token
+from wsd.readers.plain_text import line_record
+from wsd.readers.screening import Screen, is_decodable, stretches, untouched
+from wsd.records import Annotation, Document, PassedOver, Record, Reject, Sentence
+from wsd.text.splitting import split_after
 
 _PENN_TAGS = frozenset(PENN_TO_UNIVERSAL)
 _MAX_SLASHES = 200
+_PLAIN_TOKEN = f"[^/ ]+/({'|'.join(map(re.escape, sorted(_PENN_TAGS)))})/[^/ ]*"
+_PLAIN_LINE = f"^{_PLAIN_TOKEN}( {_PLAIN_TOKEN})*$"
 
 
-def tagged_documents(chunks: Iterable[bytes], encoding: str) -> Iterator[Document | Reject]:
-    unix_chunks = map(unix_newlines, utf8_chunks(chunks, encoding))
-    for line in line_documents(unix_chunks, "utf-8"):
-        if isinstance(line, Reject):
-            yield line
-            continue
-        try:
-            fields = _fields(line.text)
-        except ValueError as error:
-            yield Reject(line.position, str(error))
-            continue
-        annotation = Annotation("penn", LazySentences(_sentences, fields))
-        yield Document(line.position, line.doc_id, " ".join(fields[::3]), (), annotation)
+def tagged_documents(
+    chunks: Iterable[bytes], encoding: str, screen: Screen | None
+) -> Iterator[Record]:
+    first = 0
+    for chunk in filter(None, map(unix_newlines, utf8_chunks(chunks, encoding))):
+        chunk = chunk if chunk.endswith(b"\n") else chunk + b"\n"
+        lines, offsets = split_after(chunk, "\n")
+        is_sound = len(chunk) <= MAX_DOCUMENT_CHARS and is_decodable(chunk)
+        passable = untouched(chunk, offsets, screen if is_sound else None)
+        if passable.any():
+            plain = pc.match_substring_regex(lines.filter(passable).view("binary"), _PLAIN_LINE)
+            passable[passable] = plain.to_numpy(zero_copy_only=False)
+        for start, end in stretches(passable):
+            if end > start:
+                yield PassedOver(end - start)
+            if end < len(lines) and not (line := chunk[offsets[end] : offsets[end + 1]]).isspace():
+                yield _document(line_record(first + end, line, "utf-8"))
+        first += len(lines)
+
+
+def _document(line: Document | Reject) -> Document | Reject:
+    if isinstance(line, Reject):
+        return line
+    try:
+        fields = _fields(line.text)
+    except ValueError as error:
+        return Reject(line.position, str(error))
+    words = fields[::3]
+    annotation = _annotation(words, fields[1::3], fields[2::3])
+    return Document(line.position, line.doc_id, " ".join(words), (), annotation)
 
 
 def _fields(line: str) -> list[str]:
@@ -47,14 +72,26 @@ def _split_token(token: str) -> list[str]:
     raise ValueError(f"{token[:40]!r} is not word/TAG/lemma")
 
 
-def _sentences(fields: list[str]) -> list[list[Token]]:
-    sentences: list[list[Token]] = [[]]
-    start = 0
-    for word, tag, lemma in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
-        pos = PENN_TO_UNIVERSAL.get(tag, "X")
-        if sentences[-1] and sentences[-1][-1].tag == "." and pos != "PUNCT":
-            sentences.append([])
-        sentence = sentences[-1]
-        sentence.append(Token(start, start + len(word), word, lemma, pos, tag, "", len(sentence)))
-        start += len(word) + 1
-    return sentences
+def _annotation(words: list[str], tags: list[str], lemmas: list[str]) -> Annotation:
+    bounds = [0, *_sentence_breaks(tags), len(words)]
+    lengths = (len(" ".join(words[a:b])) + 1 for a, b in zip(bounds, bounds[1:-1], strict=False))
+    offsets = list(accumulate(lengths, initial=0))
+
+    def sentence(number: int) -> Sentence:
+        own = slice(bounds[number], bounds[number + 1])
+        sizes = list(map(len, words[own]))
+        starts = list(accumulate(map(add, sizes[:-1], repeat(1)), initial=offsets[number]))
+        pos = list(map(PENN_TO_UNIVERSAL.get, tags[own], repeat("X")))
+        spans = starts, list(map(add, starts, sizes))
+        no_parse = [""] * len(sizes), range(len(sizes))
+        return Sentence(*spans, words[own], lemmas[own], pos, tags[own], *no_parse)
+
+    return Annotation("penn", offsets, sentence)
+
+
+def _sentence_breaks(tags: list[str]) -> Iterator[int]:
+    at = 0
+    for _ in range(tags.count(".")):
+        at = tags.index(".", at) + 1
+        if at < len(tags) and PENN_TO_UNIVERSAL.get(tags[at]) != "PUNCT":
+            yield at

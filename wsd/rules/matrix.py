@@ -35,17 +35,10 @@ class Features(NamedTuple):
     ) -> "Features":
         """Merge columns of the same name. A feature found twice in a row keeps its larger value."""
         encoded = pc.dictionary_encode(names)
-        columns = encoded.indices.to_numpy()[columns]
-        # One sort of packed integers orders the entries by row, column and falling value.
-        packed = (rows.astype(np.int64) << 36) | (columns.astype(np.int64) << 8)
-        packed |= 255 - np.rint(values * VALUE_STEPS).astype(np.int64)
-        packed.sort()
-        cells = packed >> 8
-        packed = packed[np.concatenate([cells[:1] >= 0, cells[1:] != cells[:-1]])]
-        starts = np.searchsorted(packed, np.arange(size + 1, dtype=np.int64) << 36)
-        kept = (255 - (packed & 255)) / VALUE_STEPS, ((packed >> 8) & (2**28 - 1)).astype(np.int32)
         shape = size, len(encoded.dictionary)
-        return cls(sparse.csr_array((*kept, starts.astype(np.int32)), shape), encoded.dictionary)
+        steps = np.rint(values * VALUE_STEPS).astype(np.uint8)
+        cells = _in_order(rows, encoded.indices.to_numpy().take(columns), steps, shape)
+        return cls(_without_repeats(cells), encoded.dictionary)
 
     @classmethod
     def from_rows(cls, rows: Iterable[Mapping[str, float]]) -> "Features":
@@ -64,6 +57,18 @@ class Features(NamedTuple):
         names = pa.concat_arrays([part.names for part in parts])
         return cls.from_entries(entries.row, entries.col, entries.data, names, entries.shape[0])
 
+    def rows(self, start: int, end: int) -> "Features":
+        """These occurrences alone, with only the columns that they use."""
+        starts = self.values.indptr[start : end + 1]
+        own = slice(starts[0], starts[-1])
+        is_used = np.zeros(len(self.names), bool)
+        is_used[self.values.indices[own]] = True
+        used = np.flatnonzero(is_used)
+        numbers = np.empty(len(self.names), np.int32)
+        numbers[used] = np.arange(len(used))
+        parts = self.values.data[own], numbers.take(self.values.indices[own]), starts - starts[0]
+        return Features(sparse.csr_array(parts, (end - start, len(used))), self.names.take(used))
+
     def over(self, vocabulary: pa.Array) -> sparse.csr_array:
         """The values with a column per name in the vocabulary; other features are dropped."""
         columns = positions_in(self.names, vocabulary)[self.values.indices]
@@ -71,6 +76,32 @@ class Features(NamedTuple):
         starts = np.concatenate([[0], np.cumsum(known)])[self.values.indptr].astype(np.int32)
         shape = self.values.shape[0], len(vocabulary)
         return sparse.csr_array((self.values.data[known], columns[known], starts), shape)
+
+
+def _in_order(
+    rows: np.ndarray, columns: np.ndarray, steps: np.ndarray, shape: tuple[int, int]
+) -> sparse.csr_array:
+    """Entries by row and column, repeats included. Transposing twice sorts them in linear time."""
+    ends = np.array([0, len(rows)], np.int32)
+    as_one_row = sparse.csr_array(
+        (rows.astype(np.int64) << 8 | steps, columns, ends), (1, shape[1])
+    )
+    packed = as_one_row.tocsc()
+    parts = packed.data.astype(np.uint8), (packed.data >> 8).astype(np.int32), packed.indptr
+    return sparse.csc_array(parts, shape).tocsr()
+
+
+def _without_repeats(cells: sparse.csr_array) -> sparse.csr_array:
+    """From steps to values. Of each cell's entries, the largest stays."""
+    is_first = np.ones(cells.nnz + 1, bool)
+    is_first[1:-1] = cells.indices[1:] != cells.indices[:-1]
+    is_first[cells.indptr] = True
+    repeats, firsts = np.flatnonzero(~is_first), np.flatnonzero(is_first[:-1])
+    steps = cells.data.take(firsts)
+    np.maximum.at(steps, repeats - np.arange(1, len(repeats) + 1), cells.data[repeats])
+    starts = (cells.indptr - np.searchsorted(repeats, cells.indptr)).astype(np.int32)
+    parts = steps * (1 / VALUE_STEPS), cells.indices.take(firsts), starts
+    return sparse.csr_array(parts, cells.shape)
 
 
 def present(values: sparse.csr_array) -> sparse.csr_array:

@@ -16,4 +16,5 @@ if __name__ == "__main__":
         for module in ("pyspark.worker", "pandas", "spacy", "wsd.labelling"):
             import_module(module)
         gc.freeze()  # or each worker's collector would walk, and so copy, all that was imported
+    gc.set_threshold(50_000)  # a task makes millions of tuples, and hardly any cycles
     daemon.manager()

@@ -13,11 +13,11 @@ from wsd.errors import InputError
 from wsd.files import from_uri, shown
 from wsd.readers.compression import DAMAGED
 from wsd.readers.mistakes import Mistakes
-from wsd.records import Document, Reject
+from wsd.records import Document, PassedOver, Reject
 from wsd.shards import Shard, forgotten_mark, text_mark
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, cached, spark_schema, union
 from wsd.spark.scans.choice import scans
-from wsd.spark.scans.pieces import Piece
+from wsd.spark.scans.pieces import PieceReader
 from wsd.spark.session import session_settings
 from wsd.text.analysis import Analysis, analyse
 from wsd.text.finder import Finder
@@ -125,7 +125,7 @@ def _analyse(occurrences: pa.Table, analyses: Mapping[str, Analysis]) -> pa.Tabl
 
 
 class _Search(NamedTuple):
-    pieces: Callable[[Iterable[pa.RecordBatch]], Iterator[Piece]]
+    pieces: PieceReader
     forms: Mapping[str, frozenset[Form]]
     analyses: Mapping[str, Analysis]
     carry: Sequence[str]
@@ -136,13 +136,15 @@ class _Search(NamedTuple):
         finder = Finder(self.forms)
         rows: list[Row] = []
         reports: list[dict[str, object]] = []
-        for source, records in self.pieces(batches):
+        for source, records in self.pieces(batches, finder.screen):
             documents, forgotten = 0, self.forgotten.get(source, frozenset())
             try:
                 for record in records:
                     if isinstance(record, Reject):
                         position, reason = record
                         reports.append({"source": source, "position": position, "reject": reason})
+                    elif isinstance(record, PassedOver):
+                        documents += record.documents
                     elif not (forgotten and _is_forgotten(record, forgotten)):
                         documents += 1
                         rows += self.make_rows(source, record, finder, self.carry)

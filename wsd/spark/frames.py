@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 import pyarrow as pa
 from pyspark import StorageLevel
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
@@ -39,6 +39,11 @@ def cached(frame: DataFrame) -> DataFrame:
     return frame.persist(StorageLevel.MEMORY_AND_DISK)
 
 
+def carried_values() -> Column:
+    """The `carried` column of occurrences, as a map."""
+    return F.from_json("carried", "map<string, string>")
+
+
 def tasks_for(rows: int) -> int:
     return cores() * (1 + rows // (_ROWS_PER_TASK * cores()))
 
@@ -56,8 +61,11 @@ def spread(occurrences: DataFrame, rows: int, targets: int) -> DataFrame:
 
 def by_document(occurrences: DataFrame, rows: int, targets: int = 1) -> DataFrame:
     """Bring each document's occurrences of a target together, in text order."""
-    order = "target", *DOCUMENT_KEY, "start_char", "end_char"
-    return spread(occurrences, rows, targets).sortWithinPartitions(*order)
+    return in_order(spread(occurrences, rows, targets))
+
+
+def in_order(occurrences: DataFrame) -> DataFrame:
+    return occurrences.sortWithinPartitions("target", *DOCUMENT_KEY, "start_char", "end_char")
 
 
 def without_needless_windows(occurrences: DataFrame, analyses: Iterable[Analysis]) -> DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 from wsd.rules import names
 from wsd.rules.matrix import Features
 from wsd.text.lexicon import lemma_of, normalize, stop_words
+from wsd.text.splitting import joined, split_after
 
 _HALF_VALUE_DISTANCE = 8  # in tokens
 _MAX_CACHED_WORDS = 300_000
@@ -50,19 +52,18 @@ class Context:
         self.language = language
         self.size = len(occurrences)
         sides = occurrences["tokens_before"].chunks + occurrences["tokens_after"].chunks
-        texts = pa.concat_arrays(sides)
-        lists = pc.split_pattern(pc.if_else(pc.equal(texts, ""), names.EDGE, texts), " ")
-        encoded = pc.dictionary_encode(lists.flatten())
-        self.words: list[str] = encoded.dictionary.to_pylist()
+        tokens, self._bounds = _split(pa.concat_arrays(sides))
+        encoded = pc.dictionary_encode(tokens)
+        words = pc.ascii_rtrim(encoded.dictionary, " ")
+        self.words: list[str] = words.to_pylist()
         self.tokens: np.ndarray = encoded.indices.to_numpy()  # indexes into `words`
-        self._bounds = lists.offsets.to_numpy()
         lengths = np.diff(self._bounds)
         self.rows = np.repeat(np.tile(np.arange(self.size, dtype=np.int32), 2), lengths)
         origins = np.concatenate(
             [self._bounds[1 : self.size + 1], self._bounds[self.size : -1] - 1]
         )
         self.offsets = np.arange(len(self.tokens), dtype=np.int32) - np.repeat(origins, lengths)
-        self._spellings = pa.concat_arrays([encoded.dictionary, pa.array([names.EDGE])])
+        self._spellings = pa.concat_arrays([words, pa.array([names.EDGE])])
 
     def word_at(self, offset: int) -> pa.Array:
         """Each occurrence's lower-case word at a signed distance from the target."""
@@ -73,12 +74,19 @@ class Context:
         return pc.utf8_lower(words)
 
 
+def _split(sides: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """The tokens, each with the space after it, and the first token of each side."""
+    text, starts = joined(pc.if_else(pc.equal(sides, ""), names.EDGE, sides), " ")
+    tokens, offsets = split_after(text, " ")
+    return tokens, np.searchsorted(offsets, starts).astype(np.int32)
+
+
 def context_features(occurrences: pa.Table, language: str, phrases: Sequence[str]) -> Features:
     """Content words nearby, the neighbours alone and in pairs, and the given phrases of lemmas."""
     context = Context(occurrences, language)
     parts = [_nearby(context), *_neighbours(context, occurrences), *_phrases(context, phrases)]
     rows, columns, values, spelled = zip(*parts, strict=True)
-    firsts = np.cumsum([0, *map(len, spelled)])
+    firsts = accumulate(map(len, spelled), initial=0)
     shifted = [part + first for part, first in zip(columns, firsts, strict=False)]
     row, column, value = map(np.concatenate, (rows, shifted, values))
     return Features.from_entries(row, column, value, pa.concat_arrays(spelled), context.size)
@@ -87,9 +95,9 @@ def context_features(occurrences: pa.Table, language: str, phrases: Sequence[str
 def _nearby(context: Context) -> _Entries:
     lemmas = pa.array(content_lemmas(context.words, context.language), pa.string())
     is_content = pc.not_equal(lemmas, "").to_numpy(zero_copy_only=False)
-    at = np.flatnonzero(is_content[context.tokens])
-    values = closeness(np.abs(context.offsets[at]))
-    return context.rows[at], context.tokens[at], values, names.spell(names.NEARBY, lemmas)
+    at = np.flatnonzero(is_content.take(context.tokens))
+    values = closeness(np.abs(context.offsets.take(at)))
+    return context.rows.take(at), context.tokens.take(at), values, names.spell(names.NEARBY, lemmas)
 
 
 def _neighbours(context: Context, occurrences: pa.Table) -> list[_Entries]:
@@ -106,7 +114,7 @@ def _neighbours(context: Context, occurrences: pa.Table) -> list[_Entries]:
         names.spell(names.JUST_AFTER.format("{} {}"), right, far_right),
         names.spell(names.BETWEEN, left, right),
     ]
-    rows = np.arange(context.size)
+    rows = np.arange(context.size, dtype=np.int32)
     return [(rows, rows, np.ones(context.size), features) for features in spelled]
 
 

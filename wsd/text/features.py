@@ -1,6 +1,8 @@
 """The one feature extractor. Features are derived from stored tokens, so none is ever stale."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate, groupby, pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,6 +18,7 @@ from wsd.text.word_classes import listed_classes
 
 CONTEXT, EKER, RICH = "context", "eker", "rich"
 _HIDDEN = "_"
+_ROWS_TOGETHER = 10_000
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,27 @@ def extract_features(occurrences: pa.Table, analysis: Analysis, wanted: FeatureS
     if wanted.kind == RICH:
         parts.append(_rich(occurrences, analysis.language, parsed, wanted))
     return Features.joined(parts)
+
+
+def features_of_each(parts: Iterable[tuple[pa.Table, Analysis, FeatureSet]]) -> Iterator[Features]:
+    """Targets that want the same features are extracted together, since they share their words."""
+    for recipe, alike in groupby(parts, key=lambda part: part[1:]):
+        for tables in _in_batches(rows for rows, _, _ in alike):
+            features = extract_features(pa.concat_tables(tables), *recipe)
+            for start, end in pairwise(accumulate(map(len, tables), initial=0)):
+                yield features.rows(start, end) if len(tables) > 1 else features
+
+
+def _in_batches(tables: Iterable[pa.Table]) -> Iterator[list[pa.Table]]:
+    batch, rows = [], 0
+    for table in tables:
+        batch.append(table)
+        rows += len(table)
+        if rows >= _ROWS_TOGETHER:
+            yield batch
+            batch, rows = [], 0
+    if batch:
+        yield batch
 
 
 def parses(occurrences: pa.Table) -> list[Parse]:

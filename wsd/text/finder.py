@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ _UNSPACED = re.compile(
 )
 _ASCII_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyz0123456789")
 _LETTERS_IN_EVERY_CASE = 3
+_REMEMBERED_PASSAGES = 100_000
 _ALSO_TYPED = {"'": {"’", "ʼ"}, "i\u0307": {"İ", "i"}}
 
 
@@ -48,6 +49,9 @@ class Finder:
                 (target, form)
             )
         self._candidates = list(candidates.values())
+        self._passages = [_passage_pattern(listed) for listed in self._candidates]
+        # The same few passages, such as "cranes,", come again and again.
+        self._forms_in = lru_cache(_REMEMBERED_PASSAGES)(self._match)
         self._starts_word = [anchor[0] in _ASCII_WORD_BYTES for anchor in candidates]
         # Anchors of plain letters cannot reach across a word's start and so hide one another.
         # That allows the search without overlaps, which uses vector instructions.
@@ -57,12 +61,8 @@ class Finder:
 
     def find(self, text: str) -> list[Hit]:
         """The hits in text order."""
-        data = text.encode("utf-8", "surrogatepass").lower()
-        anchors = [
-            (start, anchor)
-            for anchor, start, _ in self._search.find_matches_as_indexes(data, self._overlapping)
-            if not (start and data[start - 1] in _ASCII_WORD_BYTES and self._starts_word[anchor])
-        ]
+        data = text.encode("utf-8", "surrogatepass")
+        anchors = self._anchors_in(data)
         if not anchors:
             return []
         anchors.sort()
@@ -72,11 +72,31 @@ class Finder:
         for start, anchor in anchors:
             char += start - byte if all_ascii else len(data[byte:start].decode("utf-8", "ignore"))
             byte = start
-            for target, form in self._candidates[anchor]:
-                match = _pattern(form).match(text, char)
-                if match and _is_boundary(text, char) and _is_boundary(text, match.end()):
-                    hits.add(Hit(char, match.end(), target))
+            passage = self._passages[anchor].match(text, char)
+            for length, target in self._forms_in(anchor, passage[0] if passage else ""):
+                if _is_boundary(text, char):
+                    hits.add(Hit(char, char + length, target))
         return sorted(hits)
+
+    def _match(self, anchor: int, passage: str) -> set[tuple[int, str]]:
+        """The length and target of each form that the passage starts with."""
+        return {
+            (match.end(), target)
+            for target, form in self._candidates[anchor]
+            if (match := _pattern(form).match(passage)) and _is_boundary(passage, match.end())
+        }
+
+    def screen(self, data: bytes) -> list[int]:
+        """The offsets in UTF-8 text at which a form may start."""
+        return [start for start, _ in self._anchors_in(data)]
+
+    def _anchors_in(self, data: bytes) -> list[tuple[int, int]]:
+        data = data.lower()
+        return [
+            (start, anchor)
+            for anchor, start, _ in self._search.find_matches_as_indexes(data, self._overlapping)
+            if not (start and data[start - 1] in _ASCII_WORD_BYTES and self._starts_word[anchor])
+        ]
 
 
 def _spellings(letter: str) -> set[str]:
@@ -109,6 +129,13 @@ def _pattern(form: Form) -> re.Pattern[str]:
         for letter in _letters(spelling)
     ]
     return re.compile("".join(parts), 0 if case_sensitive else re.IGNORECASE)
+
+
+def _passage_pattern(candidates: Iterable[tuple[str, Form]]) -> re.Pattern[str]:
+    """As many words as the forms can have, each up to a space or to beyond the longest form."""
+    spellings = [unicodedata.normalize("NFD", spelling) for _, (spelling, _) in candidates]
+    word = rf"\S{{1,{max(map(len, spellings)) + 1}}}"
+    return re.compile(rf"{word}(?:\s+{word}){{0,{max(one.count(' ') for one in spellings)}}}")
 
 
 def _is_boundary(text: str, at: int) -> bool:

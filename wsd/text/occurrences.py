@@ -1,23 +1,20 @@
 """Tables of occurrences: cutting them from documents and examples, and walking through them."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
+import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
 from wsd.config import Target
-from wsd.records import Annotation, Document, Example
+from wsd.records import Document, Example
 from wsd.rules.decision_list import DOCUMENT_SHIFT
-from wsd.text.analysis import SUPPLIED, WHOLE_SENTENCE
 from wsd.text.finder import Hit
 from wsd.text.forms import spelling
-from wsd.text.lexicon import normalize
-from wsd.text.parser import supplied_parse
+from wsd.text.supplied import supplied_analyses
 
 WINDOW_CHARS = 300  # on each side
 _LONGEST_WORD = 40
@@ -34,7 +31,8 @@ OCCURRENCES = pa.schema(
         "before": pa.string(),
         "word": pa.string(),
         "after": pa.string(),
-        "carried": pa.map_(pa.string(), pa.string()),
+        # As JSON: Spark takes longer to hand Python one map than all the other columns.
+        "carried": pa.string(),
         "analysis": pa.string(),
         "tokens_before": pa.string(),
         "tokens_after": pa.string(),
@@ -66,35 +64,14 @@ def document_rows(
 ) -> list[Row]:
     text = document.text
     identity = (source, document.doc_id, document.position, stable_hash(text))
-    carried = list(zip(carry, document.carried, strict=True)) if carry else None
+    carried = orjson.dumps(dict(zip(carry, document.carried, strict=True))) if carry else None
     analyses: Iterable[Row] = [_NOT_ANALYSED] * len(hits)
     if document.annotation:
-        analyses = _supplied_analyses(document.annotation, hits)
+        analyses = supplied_analyses(document.annotation, hits, WINDOW_CHARS)
     return [
         (*identity, *hit, *window(text, hit.start_char, hit.end_char), carried, *analysis)
         for hit, analysis in zip(hits, analyses, strict=True)
     ]
-
-
-def _supplied_analyses(annotation: Annotation, hits: Sequence[Hit]) -> Iterator[Row]:
-    sentences = list(annotation.sentences)
-    tokens = list(chain.from_iterable(sentences))
-    words = [normalize(token.word).replace(" ", "_") or "_" for token in tokens]
-    starts = [token.start_char for token in tokens]
-    ends = [token.end_char for token in tokens]
-    firsts = np.cumsum([0, *map(len, sentences)]).tolist()
-    for start, end, _ in hits:
-        first = min(bisect_right(ends, start), len(tokens) - 1)
-        last = max(bisect_left(starts, end) - 1, first)
-        number = bisect_right(firsts, first) - 1
-        sentence, offset = sentences[number], firsts[number]
-        last_inside = min(last - offset, len(sentence) - 1)
-        yield (
-            SUPPLIED + annotation.scheme,
-            " ".join(words[bisect_left(starts, start - WINDOW_CHARS) : first]),
-            " ".join(words[last + 1 : bisect_right(ends, end + WINDOW_CHARS)]),
-            supplied_parse(sentence, first - offset, last_inside, WHOLE_SENTENCE).to_json(),
-        )
 
 
 def occurrence_table(rows: Sequence[Row]) -> pa.Table:

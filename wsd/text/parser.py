@@ -1,4 +1,4 @@
-"""Tag and parse the sentence around each occurrence, or take what the corpus supplied."""
+"""Tag and parse the sentence around each occurrence."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from wsd.records import Token
 from wsd.text.lexicon import lemma_of
 
 _SENTENCE_ENDS = frozenset(".!?。！？")
@@ -60,16 +59,7 @@ def own_paragraph(before: str, after: str) -> tuple[str, str]:
     return _PARAGRAPH_BREAK.split(before)[-1], _PARAGRAPH_BREAK.split(after, 1)[0]
 
 
-def supplied_parse(sentence: Sequence[Token], first: int, last: int, reach: int) -> Parse:
-    start = max(first - reach, 0)
-    _, _, words, lemmas, pos, tags, deps, heads = zip(*sentence[start : last + reach], strict=True)
-    lemmas = tuple((lemma or word).lower() for word, lemma in zip(words, lemmas, strict=True))
-    inside = [head - start if 0 <= head - start < len(heads) else i for i, head in enumerate(heads)]
-    focus = _head_of_span(inside, first - start, last - start)
-    return Parse(focus, words, lemmas, pos, tags, deps, inside)
-
-
-def _head_of_span(heads: Sequence[int], first: int, last: int) -> int:
+def head_of_span(heads: Sequence[int], first: int, last: int) -> int:
     span = range(last, first - 1, -1)
     return next((i for i in span if heads[i] == i or heads[i] not in span), last)
 
@@ -106,7 +96,7 @@ class Parser:
             words: self._columns(words, doc) for words, doc in zip(distinct, parsed, strict=True)
         }
         return [
-            Parse(_head_of_span(columns[words][-1], first, last), words, *columns[words])
+            Parse(head_of_span(columns[words][-1], first, last), words, *columns[words])
             for words, first, last in excerpts
         ]
 

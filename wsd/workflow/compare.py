@@ -13,6 +13,7 @@ from wsd.spark.frames import ROWS_PER_BLOCK, by_document, spark_schema
 from wsd.spark.progress import progress
 from wsd.store.ledger import read_ledger
 from wsd.store.models import rule_table
+from wsd.store.occurrences import read_occurrences
 from wsd.store.tables import Store
 from wsd.text.occurrences import whole_documents
 
@@ -57,7 +58,7 @@ def label_flips(store: Store, old: Models, new: Models) -> list[Flip]:
     rows = sum(shard.occurrences for shard in read_ledger(store).values())
     if not rows:
         return []
-    occurrences = store.frame("occurrences").where(sql.is_in("target", old))
+    occurrences = read_occurrences(store).where(sql.is_in("target", old))
     shared = occurrences.sparkSession.sparkContext.broadcast((old, new))
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

@@ -15,6 +15,7 @@ from wsd.spark.extract import Extraction, analysed, extract
 from wsd.spark.frames import cached, frame_of, union
 from wsd.spark.growth import files_already_read
 from wsd.spark.progress import progress
+from wsd.store.occurrences import read_occurrences, write_occurrences
 from wsd.store.tables import Store
 from wsd.text.analysis import Analysis
 from wsd.text.forms import Form
@@ -79,7 +80,7 @@ class Intake:
             logger.info("Reading earlier shards again, for forms they lack: %s", list_some(again))
 
     def _keep_stored(self, stale: Mapping[str, Analysis]) -> None:
-        stored = self._store.frame("occurrences")
+        stored = read_occurrences(self._store)
         self._kept = stored.where(f"NOT ({sql.is_in('source', self.replaced)})")
         if stale:
             outdated = sql.is_in("target", stale)
@@ -109,9 +110,7 @@ class Intake:
         if rows or self.replaced:
             outdated = sql.is_in("target", self.plan.reanalyse if self._renewed else ())
             replaced = sql.any_of(sql.is_in("source", self.replaced), outdated)
-            self._store.write(
-                "occurrences", union(rows or [self.occurrences(())]), replace=replaced
-            )
+            write_occurrences(self._store, union(rows or [self.occurrences(())]), replace=replaced)
 
     def write_rejects(self) -> None:
         skipped = [

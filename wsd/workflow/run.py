@@ -12,7 +12,6 @@ from datetime import UTC, datetime
 
 from py4j.protocol import Py4JError
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from wsd import sql
 from wsd.config import Target
@@ -25,7 +24,9 @@ from wsd.spark.frames import (
     MANY_TARGETS,
     by_document,
     cached,
+    carried_values,
     frame_of,
+    in_order,
     union,
     without_needless_windows,
 )
@@ -190,13 +191,14 @@ class Run:
             return
         names = self.catalog.active
         models = self.catalog.load(names.values())
-        grouped, scattered = intake.fresh, stored
-        if len(models) > MANY_TARGETS:  # in the shards' order, a block has too few of each target
-            grouped, scattered = [], intake.fresh + stored
+        fresh = intake.fresh
         if not any(model.needs_windows for model in models.values()):
             analyses = [model.analysis for model in models.values()]
-            scattered = [without_needless_windows(frame, analyses) for frame in scattered]
-        frames = grouped + [by_document(frame, intake.rows, len(models)) for frame in scattered]
+            fresh = [without_needless_windows(frame, analyses) for frame in fresh]
+            stored = [without_needless_windows(frame, analyses) for frame in stored]
+        if len(models) > MANY_TARGETS:  # in the shards' order, a block has too few of each target
+            fresh = [in_order(frame) for frame in fresh]
+        frames = fresh + [by_document(frame, intake.rows, len(models)) for frame in stored]
         known = sql.is_in("target", names)
         occurrences = union(frame.where(known) for frame in frames)
         if encoders := {name: one.head.encoder for name, one in models.items() if one.head}:
@@ -244,7 +246,7 @@ class Run:
             carried = sorted(
                 {name for shard in intake.ledger.values() for name in shard.options.carry}
             )
-            columns = {label_column(name): F.col("carried")[name] for name in carried}
+            columns = {label_column(name): carried_values()[name] for name in carried}
             if vectors.NEW_WINDOW in self._labels.columns:
                 vectors.keep_new_vectors(self._labels, self.store)
             labels = self._labels.withColumns(columns).drop("carried", *vectors.CARRIED.names)

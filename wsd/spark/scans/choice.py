@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from wsd.files import LOCAL
 from wsd.readers.corpus import can_split
+from wsd.readers.names import plain_path
 from wsd.shards import SKIPPED, Shard
 from wsd.spark.scans.columns import delta_scan, parquet_scan
-from wsd.spark.scans.pieces import (
-    FILE_COST_BYTES,
-    Scan,
-)
+from wsd.spark.scans.local import local_scan
+from wsd.spark.scans.pieces import FILE_COST_BYTES, Scan
 from wsd.spark.scans.text import split_scan, streaming_scan, whole_file_scan
 from wsd.spark.session import cores
 
@@ -37,9 +37,12 @@ def _way_to_read(shard: Shard, task_bytes: int) -> Callable[[Sequence[Shard], in
         return parquet_scan
     if shard.size > task_bytes and _can_split(shard):
         return split_scan
+    # Python has no reader that streams .deflate.
+    if shard.source.startswith(LOCAL) and not shard.source.endswith(".deflate"):
+        return local_scan
     return whole_file_scan if shard.size <= _MAX_WHOLE_FILE_BYTES else streaming_scan
 
 
 def _can_split(shard: Shard) -> bool:
-    compressed = shard.source.endswith((".gz", ".zst", ".deflate"))
-    return not compressed and can_split(shard.format, shard.options)
+    is_plain = shard.source.lower().endswith(plain_path(shard.source).name)
+    return (is_plain or shard.source.endswith(".bz2")) and can_split(shard.format, shard.options)

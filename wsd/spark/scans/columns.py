@@ -11,7 +11,8 @@ from wsd.errors import InputError
 from wsd.files import from_uri, shown, to_uri
 from wsd.readers.columns import cell_text, match_columns
 from wsd.readers.decoding import MAX_DOCUMENT_CHARS, TOO_LONG, decode_record
-from wsd.records import Document, Reject
+from wsd.readers.screening import Screen
+from wsd.records import Document, Record, Reject
 from wsd.shards import Shard
 from wsd.spark.hadoop import escape_glob
 from wsd.spark.scans.pieces import Piece, Scan, paths_of, runs_by_piece, task_settings
@@ -27,8 +28,8 @@ def parquet_scan(shards: Sequence[Shard], task_bytes: int) -> Scan:
     scan = _column_scan(table, shards[0], F.col("_metadata.file_path"), task_bytes)
     read = scan.pieces
 
-    def pieces(batches: Iterable[pa.RecordBatch]) -> Iterator[Piece]:
-        return ((source, _with_some_text(records)) for source, records in read(batches))
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
+        return ((source, _with_some_text(records)) for source, records in read(batches, screen))
 
     def reviewed(report: Row) -> Row:
         if report.failure != _NO_TEXT:
@@ -43,11 +44,11 @@ def parquet_scan(shards: Sequence[Shard], task_bytes: int) -> Scan:
     return scan._replace(pieces=pieces, reviewed=reviewed)
 
 
-def _with_some_text(records: Iterable[Document | Reject]) -> Iterator[Document | Reject]:
+def _with_some_text(records: Iterable[Record]) -> Iterator[Record]:
     """Spark fills a column that only the other shards have with nulls."""
     has_text = False
     for record in records:
-        has_text = has_text or isinstance(record, Reject) or bool(record.text)
+        has_text = has_text or not isinstance(record, Document) or bool(record.text)
         yield record
     if not has_text:
         raise InputError(_NO_TEXT)
@@ -89,7 +90,7 @@ def _column_scan(table: DataFrame, shard: Shard, source: Any, task_bytes: int) -
         *(column(name).alias(f"carried_{i}") for i, name in enumerate(columns.carried)),
     )
 
-    def pieces(batches: Iterable[pa.RecordBatch]) -> Iterator[Piece]:
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
         for (file, _), parts in runs_by_piece(batches):
             yield to_uri(from_uri(file)), _column_documents(parts, needs_id)
 

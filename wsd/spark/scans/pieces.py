@@ -10,20 +10,22 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
 from wsd.readers.options import ReadOptions
-from wsd.records import Document, Reject
+from wsd.readers.screening import Screen
+from wsd.records import Record
 from wsd.shards import Shard
 from wsd.spark.hadoop import escape_glob
 
 FILE_COST_BYTES = 16 << 10
 
-Piece = tuple[str, Iterator[Document | Reject]]  # a source, and some or all of its records
+Piece = tuple[str, Iterator[Record]]  # a source, and some or all of its records
+PieceReader = Callable[[Iterable[pa.RecordBatch], Screen], Iterator[Piece]]  # on the executors
 
 
 class Scan(NamedTuple):
     """Shards that Spark can read together."""
 
     frame: DataFrame
-    pieces: Callable[[Iterable[pa.RecordBatch]], Iterator[Piece]]  # runs on the executors
+    pieces: PieceReader
     settings: dict[str, object]  # in force while the frame is first computed
     options: ReadOptions
     reviewed: Callable[[Any], Any] = lambda report: report  # on the driver, of a shard's report

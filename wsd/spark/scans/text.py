@@ -1,6 +1,7 @@
-"""Shards of text, whose bytes our own readers parse."""
+"""Shards of text on any Hadoop file system, whose bytes the JVM hands to our readers."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from io import BytesIO
 from itertools import groupby
 
 import pyarrow as pa
@@ -11,6 +12,7 @@ from pyspark.sql import functions as F
 from wsd.files import from_uri, to_uri
 from wsd.readers.compression import decompress
 from wsd.readers.corpus import read_documents
+from wsd.readers.screening import Screen
 from wsd.shards import Shard
 from wsd.spark.scans.pieces import Piece, Scan, paths_of, runs_by_piece, task_settings
 from wsd.spark.session import session_settings, spark_session
@@ -22,12 +24,11 @@ def whole_file_scan(shards: Sequence[Shard], task_bytes: int) -> Scan:
     reader = spark_session().read.format("binaryFile").option("recursiveFileLookup", True)
     frame = reader.load(paths_of(shards)).select("_metadata.file_path", "content")
 
-    def pieces(batches: Iterable[pa.RecordBatch]) -> Iterator[Piece]:
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
         for batch in batches:
             for file, content in zip(batch["file_path"].to_pylist(), batch["content"], strict=True):
-                chunks = decompress(file, content.as_py())
-                ended = (chunk if chunk.endswith(b"\n") else chunk + b"\n" for chunk in chunks)
-                yield to_uri(from_uri(file)), read_documents(ended, format, options)
+                chunks = decompress(file, BytesIO(content.as_py()))
+                yield to_uri(from_uri(file)), read_documents(chunks, format, options, screen=screen)
 
     return Scan(frame, pieces, task_settings(task_bytes), options)
 
@@ -53,11 +54,11 @@ def _line_scan(shards: Sequence[Shard], task_bytes: int, *, splits: bool) -> Sca
     with session_settings(settings):
         places = _first_lines(frame) if splits else {}
 
-    def pieces(batches: Iterable[pa.RecordBatch]) -> Iterator[Piece]:
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
         for (file, start), parts in runs_by_piece(batches):
             first, last = places.get((file, start), (0, True))
             chunks = (_joined_lines(part["line"]) for part in parts)
-            records = read_documents(chunks, format, options, first, ends_shard=last)
+            records = read_documents(chunks, format, options, first, ends_shard=last, screen=screen)
             yield to_uri(from_uri(file)), records
 
     return Scan(frame, pieces, settings, options)
