@@ -19,9 +19,9 @@ from wsd.learning.evidence import TableEvidence
 from wsd.prediction import predict
 from wsd.readers.configuration import read_config
 from wsd.readers.examples import read_examples
-from wsd.readers.options import ReadOptions
+from wsd.readers.options import MAX_REJECTS, ReadOptions
 from wsd.shards import list_shards
-from wsd.spark.extract import MAX_REJECTS, extract
+from wsd.spark.extract import extract
 from wsd.spark.sampling import pseudoword_occurrences
 from wsd.text.analysis import WHOLE_SENTENCE, Analysis
 from wsd.text.forms import forms_of, with_forms

@@ -1,6 +1,7 @@
 """Accuracy from examples: python -m benchmarks.supervised DATA [SECTION...]"""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
@@ -8,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from benchmarks.supervised_data import (
+    PARSED,
     SETS,
     Data,
     accuracy,
@@ -23,7 +25,7 @@ from wsd.evaluation.scores import Answer, score
 from wsd.learning.hierarchy import LEVELS, hierarchical_lists
 from wsd.readers.examples import read_examples
 from wsd.readers.options import ReadOptions
-from wsd.text.analysis import Analysis
+from wsd.text.analysis import WHOLE_SENTENCE, Analysis
 from wsd.text.occurrences import by_target, example_table
 
 UNTRAINABLE = ("deaf", "disability", "hurdle", "rabbit", "steering")
@@ -44,6 +46,17 @@ def headline(data: Data) -> None:
             f"{scores['calibration_error']:.3f}",
             accuracy(name, answers_on(*parts, analysis=Analysis("en"))),
         )
+
+
+def reach(data: Data) -> None:
+    """What parsing only the tokens near the target costs, against parsing its whole sentence."""
+    show_row("Data", "Near the target", "Whole sentence")
+    for name in SETS:
+        runs = (
+            answers_on(data.table(name, "train", one), data.table(name, "test", one), analysis=one)
+            for one in (PARSED, replace(PARSED, reach=WHOLE_SENTENCE))
+        )
+        show_row(name, *(accuracy(name, answers) for answers in runs))
 
 
 def inventory(data: Data) -> None:
@@ -123,5 +136,5 @@ def corpus(data: Data) -> None:
 
 
 if __name__ == "__main__":
-    sections = (headline, inventory, ablation, dictionary, corpus)
+    sections = (headline, reach, inventory, ablation, dictionary, corpus)
     run_sections({section.__name__: section for section in sections}, __doc__)

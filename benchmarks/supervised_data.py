@@ -40,14 +40,14 @@ class Data:
             pq.write_table(make(), path)
         return pq.read_table(path)
 
-    def table(self, name: str, part: str) -> pa.Table:
+    def table(self, name: str, part: str, analysis: Analysis = PARSED) -> pa.Table:
         def parse() -> pa.Table:
             files = read_files(str(self.folder / name / f"{part}.jsonl.gz"), "examples")
             return analyse(
-                example_table(read_examples(files, ReadOptions(), labelled=True)), PARSED
+                example_table(read_examples(files, ReadOptions(), labelled=True)), analysis
             )
 
-        return self.cached(f"{name}.{part}.{PARSED.reach}", parse)
+        return self.cached(f"{name}.{part}.{analysis.reach}", parse)
 
     def originals(self, name: str, *parts: str) -> list[tuple[str, bytes]]:
         """The files as they circulate whose path has one of these parts."""

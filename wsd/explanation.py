@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from wsd.encoder.vectors import VECTOR
-from wsd.labelling import CORRECTED, decide, label_occurrences
+from wsd.labelling import CORRECTED, LABELS, decide, label_occurrences
 from wsd.model import PINNED, TOP, WITH_ENCODER, TargetModel
 from wsd.rules import names
 from wsd.rules.decision_list import FIRST, DecisionList, margins
@@ -57,7 +57,7 @@ def explain(occurrences: pa.Table, models: Mapping[str, TargetModel]) -> list[Ex
     # The labels come back with an encoder's vectors, so that it need not run twice.
     occurrences = occurrences.append_column(VECTOR, pa.nulls(len(occurrences), pa.binary()))
     for name, labels in by_target(label_occurrences(occurrences, models)):
-        fields = labels.select(list(Explanation.__annotations__)[:-2]).to_pylist()
+        fields = labels.select(LABELS.names).to_pylist()
         reasoning = _reasoning(labels.select(occurrences.column_names), fields, models[name])
         explanations += [
             Explanation(**row, probabilities=probabilities, rules=rules)

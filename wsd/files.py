@@ -101,6 +101,13 @@ def read_files(pattern: str, what: str) -> list[tuple[str, bytes]]:
     return [(shown(file.path), _decompressed(file.path)) for file in files]
 
 
+def read_file(path: str, what: str) -> bytes:
+    file, *others = list_files(path, what)
+    if others:
+        raise InputError(f"{path}: name one {what} file, not a folder.")
+    return _decompressed(file.path)
+
+
 def _decompressed(path: str) -> bytes:
     try:
         return b"".join(decompress(path, BytesIO(file_system(path).read(path))))

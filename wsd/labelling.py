@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.encoder.cascade import Opinion, with_second_opinions
+from wsd.cascade import Opinion, with_second_opinions
 from wsd.model import PINNED, TOP, TargetModel
 from wsd.rules import names
 from wsd.rules.decision_list import Decisions, tempered
@@ -14,7 +14,7 @@ from wsd.rules.matrix import Features
 from wsd.rules.routing import follow
 from wsd.text.features import features_of_each
 from wsd.text.lexicon import normalize
-from wsd.text.occurrences import by_target, places_of, select_forms, stable_hash
+from wsd.text.occurrences import OCCURRENCES, by_target, places_of, select_forms, stable_hash
 
 LABEL_COLUMNS = pa.schema(
     {
@@ -24,6 +24,8 @@ LABEL_COLUMNS = pa.schema(
         "model_version": pa.int64(),
     }
 )
+_PLACE = ("source", "doc_id", "start_char", "end_char", "target", "word")
+LABELS = pa.schema([*map(OCCURRENCES.field, _PLACE), *LABEL_COLUMNS])
 CORRECTED = "corrected by the user"
 _CONFIDENCE_DIGITS = 4
 
@@ -33,7 +35,7 @@ def label_occurrences(
 ) -> pa.Table:
     """The occurrences, grouped by target, with `LABEL_COLUMNS` added.
 
-    Rows that lack their model's forms are dropped, unless they are `marked` by hand in examples.
+    Rows that lack their model's forms are dropped, unless they are `marked` in examples.
     If there is a `vector` column, it comes back with the vectors that an encoder had to add.
     """
     schema = pa.schema([*occurrences.schema, *LABEL_COLUMNS])

@@ -1,10 +1,12 @@
 """What is learned for one target: its decision lists and all that is needed to apply them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
 from wsd.config import Target
 from wsd.encoder.head import Head
+from wsd.errors import InputError
 from wsd.rules.decision_list import DecisionList
 from wsd.text.analysis import Analysis
 from wsd.text.features import FeatureSet
@@ -41,5 +43,15 @@ class TargetModel:
         return self.learned and self.target.one_sense_per_document
 
     @property
+    def from_seeds(self) -> bool:
+        return self.method.startswith("seeds")
+
+    @property
     def learned(self) -> bool:
         return bool(self.lists)
+
+
+def require_some_learned(models: Collection[TargetModel]) -> None:
+    if not any(model.learned for model in models):
+        notes = [note for model in models for note in model.notes]
+        raise InputError("\n".join(["No target could be learned.", *notes]))

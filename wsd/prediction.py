@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from wsd.labelling import label_occurrences
 from wsd.model import TargetModel
-from wsd.readers.mistakes import list_some
 from wsd.records import Document, Example
 from wsd.text.finder import Finder, Hit
 from wsd.text.forms import forms_of
 from wsd.text.occurrences import OCCURRENCES, document_rows, occurrence_table
+from wsd.wording import list_some
 
 logger = logging.getLogger(__name__)
 

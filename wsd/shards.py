@@ -9,9 +9,9 @@ from wsd.errors import InputError
 from wsd.files import File, file_system, from_uri, list_files, shown, to_uri
 from wsd.readers.compression import DAMAGED
 from wsd.readers.corpus import corpus_format
-from wsd.readers.mistakes import list_some
 from wsd.readers.options import ReadOptions
 from wsd.text.forms import Form
+from wsd.wording import list_some
 
 if TYPE_CHECKING:
     from wsd.text.analysis import Analysis

@@ -21,4 +21,5 @@ def test_the_entry_point_puts_senses_on_tokens(model, tmp_path):
 
     nlp.to_disk(tmp_path / "pipeline")
     (tmp_path / "crane.parquet").unlink()
+    assert not hasattr(nlp.get_pipe("wsd"), "model")  # spaCy would take it for a network
     assert senses(spacy.load(tmp_path / "pipeline")(TEXT)) == {"crane": "bird"}

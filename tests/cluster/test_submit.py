@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.request import Request, urlopen
 
+import polars
 import pytest
 from planted import labels_of, read_table, rules_of
 
@@ -204,8 +205,6 @@ def test_corpus_and_store_on_s3(sample_store, tmp_path):
         put("news/corpus/day%202/part-0.jsonl", b'{"id": "new", "text": "A crane nests."}')
         assert "in 1 shard (3 unchanged)" in finish(submit("label", *places, spark=spark))
 
-        from deltalake import DeltaTable
-
         options = {
             "endpoint": endpoint,
             "allow_http": "true",
@@ -213,11 +212,7 @@ def test_corpus_and_store_on_s3(sample_store, tmp_path):
             "access_key_id": "dummy",
             "secret_access_key": "dummy",
         }
-        labels = (
-            DeltaTable("s3://news/store/labels", storage_options=options)
-            .to_pyarrow_table()
-            .to_pylist()
-        )
+        labels = polars.read_delta("s3://news/store/labels", storage_options=options).to_dicts()
     found = sorted((row["doc_id"], row["start_char"], row["sense"]) for row in labels)
     expected = read_table(sample_store, "labels", "doc_id", "start_char", "sense")
     assert found == sorted([*expected, ("new", 2, "bird")])

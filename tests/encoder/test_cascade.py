@@ -13,7 +13,7 @@ from wsd.encoder.vectors import Encoder
 from wsd.errors import InputError
 from wsd.explanation import explain
 from wsd.learning.with_encoder import without_encoder
-from wsd.store.models import definition_of, model_from, rule_table
+from wsd.model_data import definition_of, model_from, rule_table
 from wsd.text.occurrences import example_table
 
 

@@ -11,8 +11,8 @@ from wsd.config import Sense
 from wsd.errors import InputError
 from wsd.inventory import Inventory, SenseEntry
 from wsd.learning import train
+from wsd.model_data import definition_of, digest_of, model_from, rule_table
 from wsd.rules import ridge
-from wsd.store.models import definition_of, digest_of, model_from, rule_table
 from wsd.text.analysis import Analysis
 
 METHODS = [(None, SURFACE), (None, PARSED), ("yarowsky", PARSED), ("eker", PARSED)]

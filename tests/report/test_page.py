@@ -8,9 +8,9 @@ from planted import TOPICS, documents
 import wsd
 from wsd.api.texts import occurrence_tables
 from wsd.labelling import label_occurrences
+from wsd.model_data import rule_table
 from wsd.report.content import gather
 from wsd.store.catalog import Catalog
-from wsd.store.models import rule_table
 from wsd.store.tables import Store
 
 MARKUP = '</script><img src=x onerror="document.title=1"><b>{{7*7}}</b>'

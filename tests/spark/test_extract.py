@@ -3,6 +3,7 @@
 import bz2
 import csv
 import gzip
+import io
 import json
 
 import pyarrow as pa
@@ -11,6 +12,7 @@ import pytest
 from planted import documents, write_jsonl
 
 from wsd.errors import InputError
+from wsd.readers.compression import decompress
 from wsd.readers.options import ReadOptions
 from wsd.shards import list_shards
 from wsd.spark.extract import extract
@@ -128,3 +130,23 @@ def test_supplied_tags_are_used_and_never_mixed_with_others(spark, tmp_path):
     assert row["tokens_after"] == "sea-birds"
     with pytest.raises(InputError, match="tag scheme is en_core_web_sm"):
         Analysis("en", "en_core_web_sm").check_scheme("penn", "a.tagged")
+
+
+def test_a_shard_that_is_gone_when_its_turn_comes_fails_the_run_by_name(spark, tmp_path):
+    shards = list_shards(str(write_jsonl(tmp_path / "a.jsonl", ROWS)), ReadOptions())
+    (tmp_path / "a.jsonl").unlink()
+    with pytest.raises(InputError, match="a.jsonl: cannot be read"):
+        extract(shards, {"crane": frozenset({("crane", False)})}, {"crane": Analysis()})
+
+
+def test_a_large_shard_with_its_codec_in_capitals_is_not_split(spark, tmp_path, monkeypatch):
+    monkeypatch.setattr("wsd.spark.scans.choice._MAX_TASK_BYTES", 10)
+    content = "".join(json.dumps(row) + "\n" for row in ROWS).encode()
+    (tmp_path / "A.JSONL.GZ").write_bytes(gzip.compress(content))
+    assert len(run(tmp_path)[0]) == len(FOUND)
+
+
+def test_an_endless_line_is_refused(monkeypatch):
+    monkeypatch.setattr("wsd.readers.compression._MAX_LINE_BYTES", 1000)
+    with pytest.raises(InputError, match="a line is above the limit"):
+        list(decompress("a.jsonl", io.BytesIO(b"x" * 1_000_000)))

@@ -7,9 +7,9 @@ import pytest
 from wsd.config import Sense, Target
 from wsd.errors import InputError
 from wsd.model import TOP, TargetModel
+from wsd.model_data import definition_of, digest_of, model_from, rule_table
 from wsd.rules.decision_list import DecisionList
 from wsd.store.catalog import Catalog
-from wsd.store.models import definition_of, digest_of, model_from, rule_table
 from wsd.store.runs import TargetSummary
 from wsd.store.tables import Store
 from wsd.text.analysis import Analysis

@@ -93,3 +93,17 @@ def test_the_search_agrees_with_a_plain_regular_expression(seed):
     expected = [m.span() for m in re.finditer(r"(?<!\w)bass(es)?(?!\w)", text, re.IGNORECASE)]
     finder = Finder({"bass": [("bass", False), ("basses", False)]})
     assert [hit[:2] for hit in finder.find(text)] == expected
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_phrases_are_found_across_any_white_space_and_the_screen_misses_none(seed):
+    rng = random.Random(seed)
+    pieces = ["sea", "Sea", "seas", "bass", "basses", " ", " ", " ", "\n\t", "é", "-", "x" * 12]
+    text = "".join(rng.choices(pieces, k=600))
+    finder = Finder({"long": [("sea bass", False)], "short": [("sea", True)]})
+    patterns = {"long": r"(?i)\bsea\s+bass\b", "short": r"\bsea\b"}
+    expected = [(*m.span(), name) for name in patterns for m in re.finditer(patterns[name], text)]
+    assert finder.find(text) == sorted(expected)
+    assert {len(text[:start].encode()) for start, _, _ in expected} <= {
+        *finder.screen(text.encode())
+    }

@@ -41,7 +41,7 @@ def test_the_result_ignores_sharding_order_partitioning_and_copies(
         (tmp_path / f"{number}.jsonl.gz").write_bytes(gzip.compress(content.encode()))
     monkeypatch.setattr("wsd.spark.frames._ROWS_PER_TASK", 60)
     monkeypatch.setattr("wsd.workflow.run._RULES_PER_COMMIT", 2000)
-    for module in ("wsd.spark.frames", "wsd.workflow.run"):
+    for module in ("wsd.spark.frames", "wsd.workflow.relabelling"):
         monkeypatch.setattr(f"{module}.MANY_TARGETS", 0)
     with session_settings({"spark.sql.execution.arrow.maxRecordsPerBatch": 7}):
         wsd(

@@ -3,7 +3,8 @@ from marked import as_rows, marked, planted_examples, trained
 from planted import documents, read_table, write_jsonl
 
 from wsd.config import Target
-from wsd.store.models import digest_of, load_models
+from wsd.model_data import digest_of
+from wsd.store.models import load_models
 from wsd.store.tables import Store
 
 INVENTORY = """

@@ -12,14 +12,14 @@ from wsd.api.texts import occurrence_tables
 from wsd.config import Config
 from wsd.encoder.vectors import Encoder
 from wsd.errors import InputError
-from wsd.files import read_files
+from wsd.files import read_file
 from wsd.inventory import Inventory
 from wsd.learning import bootstrap as from_seeds
 from wsd.learning.confusion import is_confusion_set
 from wsd.learning.evidence import TableEvidence
 from wsd.learning.targets import training_targets
 from wsd.learning.train import train_target
-from wsd.model import TargetModel
+from wsd.model import TargetModel, require_some_learned
 from wsd.readers.configuration import parse_config, read_config
 from wsd.records import Example
 from wsd.text.analysis import analysis_for
@@ -104,14 +104,10 @@ def checked_config(config: Settings | None, *, needs_seeds: bool) -> Config:
         return Config()
     if config is None or isinstance(config, Mapping):
         return parse_config(dict(config or {}), "config", needs_seeds=needs_seeds)
-    (name, content), *others = read_files(os.fspath(config), "configuration")
-    if others:
-        raise InputError(f"{os.fspath(config)}: name one configuration file, not a folder.")
-    return read_config(name, content, "utf-8", needs_seeds=needs_seeds)
+    path = os.fspath(config)
+    return read_config(path, read_file(path, "configuration"), "utf-8", needs_seeds=needs_seeds)
 
 
 def learned(models: Mapping[str, TargetModel]) -> Model:
-    if not any(model.learned for model in models.values()):
-        notes = [note for model in models.values() for note in model.notes]
-        raise InputError("\n".join(["No target could be learned.", *notes]))
+    require_some_learned(models.values())
     return Model(models)

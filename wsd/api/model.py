@@ -3,19 +3,21 @@
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from wsd import portable
 from wsd.api.texts import occurrence_tables
 from wsd.errors import InputError
 from wsd.explanation import Explanation, explain
 from wsd.files import file_system, qualify
 from wsd.labelling import LABEL_COLUMNS, label_occurrences
 from wsd.model import TargetModel
-from wsd.store import portable
-from wsd.store.models import active_versions, load_models, rule_table
+from wsd.model_data import rule_table
+from wsd.store.models import active_versions, load_models
 from wsd.store.tables import Store
 from wsd.text.finder import Finder
 from wsd.text.forms import forms_of
@@ -62,15 +64,19 @@ class Model:
         found = self.label_arrow(texts)
         columns = (column.to_pylist() for column in found.values.flatten())
         labels, bounds = list(map(Label, *columns)), found.offsets.to_pylist()
-        return [labels[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+        return [labels[start:end] for start, end in pairwise(bounds)]
 
     def label_arrow(self, texts: Iterable[str | None]) -> pa.ListArray:
         """The same, as an Arrow list of structs per text."""
         texts = texts if isinstance(texts, str) else list(texts)
-        labels = pa.concat_tables(
+        parts = [
             label_occurrences(table, self.targets).select(["position", *LABEL.names])
-            for table in occurrence_tables(texts, self.finder)
-        ).sort_by([(key, "ascending") for key in ("position", "start_char", "target")])
+            for table in filter(len, occurrence_tables(texts, self.finder))
+        ]
+        if not parts:  # the usual case for a single sentence
+            return pa.array([()] * len(texts), pa.list_(pa.struct(LABEL)))
+        order = [(key, "ascending") for key in ("position", "start_char", "target")]
+        labels = pa.concat_tables(parts).sort_by(order)
         bounds = np.searchsorted(labels["position"].to_numpy(), np.arange(len(texts) + 1))
         columns = [labels[name].combine_chunks() for name in LABEL.names]
         structs = pa.StructArray.from_arrays(columns, LABEL.names)

@@ -26,9 +26,9 @@ class SenseComponent:
             if not Token.has_extension(name):
                 Token.set_extension(name, default=None)
 
-    @property
-    def model(self) -> "Model":
-        # Loaded late, since a saved pipeline has its own copy and the path may be long gone.
+    def _loaded(self) -> "Model":
+        # Late, since a saved pipeline has its own copy and the path may be long gone. Never an
+        # attribute `model`, which spaCy looks at while it builds a pipeline.
         if self._model is None:
             from wsd.api.model import load
 
@@ -37,16 +37,12 @@ class SenseComponent:
             self._model = load(self._path)
         return self._model
 
-    @model.setter
-    def model(self, model: "Model") -> None:
-        self._model = model
-
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            labelled = self.model.label_many(doc.text for doc in batch)
+            labelled = self._loaded().label_many(doc.text for doc in batch)
             for doc, labels in zip(batch, labelled, strict=True):
                 for label in labels:
                     span = doc.char_span(label.start_char, label.end_char, alignment_mode="expand")
@@ -56,13 +52,13 @@ class SenseComponent:
                 yield doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        from wsd.store.portable import to_bytes
+        from wsd.portable import to_bytes
 
-        return to_bytes(self.model.targets)
+        return to_bytes(self._loaded().targets)
 
     def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> "SenseComponent":
         from wsd.api.model import Model
-        from wsd.store.portable import from_bytes
+        from wsd.portable import from_bytes
 
         self._model = Model(from_bytes(content, "The pipeline's wsd component"))
         return self

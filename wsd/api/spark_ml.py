@@ -31,7 +31,7 @@ from wsd.readers.columns import list_columns
 from wsd.readers.examples import read_examples
 from wsd.readers.options import ReadOptions
 from wsd.records import Example
-from wsd.spark.frames import cached, spark_schema
+from wsd.spark.frames import cached, column_named, spark_schema
 from wsd.spark.hadoop import HadoopFiles
 from wsd.spark.learn import learn
 from wsd.spark.progress import progress
@@ -56,7 +56,7 @@ class _Columns(HasInputCol, HasOutputCol):
                 f'No column of strings is named "{name}" among {list_columns(dataset.columns)}. '
                 "Name the one with the text as inputCol."
             )
-        return F.col(f"`{name.replace('`', '``')}`")
+        return column_named(name)
 
 
 class SenseEstimator(

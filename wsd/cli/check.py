@@ -2,6 +2,7 @@
 
 from wsd.cli import options, output
 from wsd.errors import InputError
+from wsd.wording import counted
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -29,7 +30,9 @@ def run(arguments: options.Arguments) -> None:
     else:
         for one in targets:
             share = one.seeded / max(one.occurrences, 1)
-            print(f"{one.target}: {one.occurrences:,} occurrences, {share:.0%} with a seed")
+            print(
+                f"{one.target}: {counted(one.occurrences, 'occurrence')}, {share:.0%} with a seed"
+            )
             rows = [(*seed[:-1], seed.rival or "") for seed in one.seeds]
             output.print_table(("sense", "seed", "hits", "conflicts", "mostly with"), rows)
             print("".join(f"! {note}\n" for note in one.notes))

@@ -5,6 +5,7 @@ import sys
 from wsd.cli import options
 from wsd.cli.summary import print_summary
 from wsd.files import read_files
+from wsd.wording import counted
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -23,7 +24,7 @@ def run(arguments: options.Arguments) -> None:
         configured = (sense.name for sense in model.target.senses)
         senses[model.target.name] = sorted({*model.senses, *configured})
     corrections = read_corrections(read_files(arguments.file, "corrections"), senses)
-    print(f"Read {sum(map(len, corrections.values())):,} corrections.", file=sys.stderr)
+    print(f"Read {counted(sum(map(len, corrections.values())), 'correction')}.", file=sys.stderr)
 
     from wsd.workflow.correct import correct_store
 

@@ -34,9 +34,9 @@ def run(arguments: options.Arguments) -> None:
 
 def _explain(arguments: options.Arguments) -> None:
     from wsd.api.model import Model
-    from wsd.readers.mistakes import list_some
     from wsd.store.models import active_versions, load_models
     from wsd.store.tables import Store
+    from wsd.wording import list_some
 
     text = _standard_input() if arguments.text == "-" else arguments.text
     store = Store(arguments.store)

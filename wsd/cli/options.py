@@ -8,9 +8,9 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from wsd.config import DEPTHS, PRESETS, Config
-from wsd.errors import InputError
-from wsd.files import list_files, qualify, read_files
-from wsd.readers.options import ReadOptions
+from wsd.files import qualify, read_file, read_files
+from wsd.readers.decoding import decode_record
+from wsd.readers.options import MAX_REJECTS, ReadOptions
 
 if TYPE_CHECKING:
     from wsd.records import Example
@@ -47,9 +47,9 @@ def add_inputs(parser: Parser, *, corpus: bool | None = None, examples: bool | N
         group.add_argument(
             "--max-rejects",
             type=share,
-            default=0.1,
+            default=MAX_REJECTS,
             metavar="SHARE",
-            help="fail when more than this share of the records is broken (default: 0.1)",
+            help="fail when more than this share of the records is broken (default: %(default)s)",
         )
     if examples is not None:
         parser.add_argument("--examples", required=examples, **path)
@@ -97,11 +97,9 @@ def load_config(arguments: Arguments, *, needs_seeds: bool) -> Config:
 
     if not arguments.config:
         return Config()
-    if len(list_files(arguments.config, "configuration")) > 1:
-        raise InputError(f"{arguments.config}: name one configuration file, not a folder.")
-    [(_, content)] = read_files(arguments.config, "configuration")
+    content = read_file(arguments.config, "configuration")
     # --encoding may be meant for the corpus alone, so a configuration that is UTF-8 stays so.
-    is_utf8 = content.decode(errors="ignore").encode() == content
+    is_utf8 = decode_record(content) is not None
     encoding = "utf-8" if is_utf8 else read_options(arguments, "both").encoding
     return read_config(arguments.config, content, encoding, needs_seeds=needs_seeds)
 

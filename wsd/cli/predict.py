@@ -5,7 +5,9 @@ import sys
 from typing import TYPE_CHECKING
 
 from wsd.cli import options, output
+from wsd.errors import InputError
 from wsd.files import under_spark_submit
+from wsd.wording import counted, list_some
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
@@ -37,20 +39,19 @@ def run(arguments: options.Arguments) -> None:
     else:
         lines = [json.dumps({"id": e.id, **one._asdict()}, ensure_ascii=False) for e, one in pairs]
     output.write_output(arguments.output, "".join(f"{line}\n" for line in lines))
-    print(f"Wrote {len(lines):,} predictions to {arguments.output}.", file=sys.stderr)
+    print(f"Wrote {counted(len(lines), 'prediction')} to {arguments.output}.", file=sys.stderr)
 
 
 def predictions(
     examples: "Sequence[Example]", models: "Mapping[str, TargetModel]"
 ) -> "list[Prediction]":
     """In this process, unless there is a cluster or enough work to pay for starting Spark."""
-    from wsd.errors import InputError
     from wsd.prediction import predict
 
     if not any(example.target in models for example in examples):
         raise InputError(
             f'The store has no model for "{examples[0].target}" or any other target of the '
-            f"examples. It has: {', '.join(sorted(models)[:20])}."
+            f"examples. It has: {list_some(sorted(models))}."
         )
     if len(examples) < _WORTH_STARTING_SPARK and not under_spark_submit():
         return predict(examples, models)

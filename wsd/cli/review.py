@@ -4,6 +4,7 @@ import sys
 
 from wsd.cli import options, output
 from wsd.errors import InputError
+from wsd.wording import counted
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -29,7 +30,7 @@ def run(arguments: options.Arguments) -> None:
         raise InputError(f"{store} has no label to check. Run `wsd label` on a corpus first.")
     output.write_output(arguments.output, review_sheet(rows.to_pylist()))
     print(
-        f"Wrote {len(rows):,} labels to {arguments.output}. Fill in the column `sense`, save it "
-        "as CSV, and give it to `wsd correct`.",
+        f"Wrote {counted(len(rows), 'label')} to {arguments.output}. Fill in the column `sense`, "
+        "save it as CSV, and give it to `wsd correct`.",
         file=sys.stderr,
     )

@@ -18,21 +18,17 @@ def add_arguments(parser: options.Parser) -> None:
 
 def run(arguments: options.Arguments) -> None:
     from wsd.store.catalog import Catalog
-    from wsd.store.models import trained_versions
+    from wsd.store.models import active_versions, load_models
     from wsd.store.tables import Store
 
     if arguments.rules < 0:
         raise InputError(f"--rules {arguments.rules}: give a number of rules, or 0 for all.")
     store = Store(arguments.store)
-    trained_versions(store)
-    catalog = Catalog(store)
-    if arguments.version is not None:
-        versions = catalog.numbered(arguments.version, arguments.targets)
-    elif unknown := sorted(set(arguments.targets) - set(catalog.active)):
-        raise InputError(f"{store} has no active model of {', '.join(unknown)}. See `wsd models`.")
+    if arguments.version is None:
+        versions = active_versions(store, arguments.targets)
     else:
-        versions = [catalog.active[name] for name in arguments.targets or catalog.active]
-    for model in catalog.load(versions).values():
+        versions = Catalog(store).numbered(arguments.version, arguments.targets)
+    for model in load_models(store, versions).values():
         print(f"{model.target.name}  version {model.version}, from {model.method}")
         for note in model.notes:
             print(f"! {note}")

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from wsd.encoder.vectors import Encoder
 from wsd.rules.matrix import fixed_point
+from wsd.rules.similarity import unit
 
 SURE = 0.93  # from this confidence on, the rules decide alone
 _EXAMPLES_PER_SENSE = 300  # kept to be shown
@@ -20,10 +21,7 @@ _BECAUSE = 'by the encoder: like the example "{}"'
 
 def directions(vectors: np.ndarray, centre: np.ndarray) -> list[np.ndarray]:
     """The target's half and the window's, each as a unit vector from the examples' centre."""
-    return [
-        half / np.maximum(np.linalg.norm(half, axis=1, keepdims=True), 1e-6)
-        for half in np.split(vectors - centre, 2, axis=1)
-    ]
+    return [unit(half) for half in np.split(vectors - centre, 2, axis=1)]
 
 
 @dataclass(frozen=True)

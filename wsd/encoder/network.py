@@ -14,9 +14,8 @@ _PIECES_PER_BATCH = 800
 _LAYERS_AVERAGED = 3
 _DIGEST_EVERY = 997
 REACH = 16  # word pieces on each side of the target
-DEPTH = (
-    5 / 6
-)  # of the layers. The last ones serve the pretraining task, and tell senses apart less.
+# Of the layers. The last ones serve the pretraining task, and tell senses apart less.
+DEPTH = 5 / 6
 
 Window = tuple[str, str, str]  # the text before, in and after the target
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from wsd.encoder.network import Network
 
 VECTOR = "vector"  # half-precision floats, as bytes
+NEW_WINDOW = "new_window"  # a window's key if the store has no vector for it, else null
+VECTOR_COLUMNS = pa.schema({NEW_WINDOW: pa.binary(), VECTOR: pa.binary()})
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """Learn decision lists from seeds. All targets share each pass over the occurrences."""
 
 import logging
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +32,9 @@ logger = logging.getLogger(__name__)
 
 # The least number of documents per feature, and the most features per target.
 _LIMITS = {CONTEXT: (2, 50_000), EKER: (1, 300_000)}
+_MOST_THREADS = 4
+
+T = TypeVar("T")
 
 
 class Learner(Protocol):
@@ -51,14 +56,21 @@ def bootstrap(
 ) -> dict[str, TargetModel]:
     """A model per target. One that cannot be learned has no lists, and its notes say why."""
     runs = start_runs(evidence, targets, analysis, preset, corrections)
-    learners = {name: run.learner() for name, run in runs.items() if run.check.can_learn}
-    while growing := {name: one for name, one in learners.items() if not one.converged}:
-        counts = evidence.count({name: runs[name].step(one) for name, one in growing.items()})
-        for name, learner in growing.items():
-            learner.rank_rules(counts[name])
+    learnable = [name for name, run in runs.items() if run.check.can_learn]
+    learners = _for_each(learnable, lambda name: runs[name].learner())
+    while growing := [name for name, learner in learners.items() if not learner.converged]:
+        counts = evidence.count(_for_each(growing, lambda name: runs[name].step(learners[name])))
+        for name in growing:
+            learners[name].rank_rules(counts[name])
             runs[name].record(counts[name])
-        logger.info("Iteration %d: %s", learner.iterations, counted(len(growing), "target"))
-    return {name: run.model(learners.get(name)) for name, run in runs.items()}
+        logger.info("Iteration %d: %s", learners[name].iterations, counted(len(growing), "target"))
+    return _for_each(runs, lambda name: runs[name].model(learners.get(name)))
+
+
+def _for_each(targets: Collection[str], work: Callable[[str], T]) -> dict[str, T]:
+    """The driver's work per target is mostly matrix products, which threads can share."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        return dict(zip(targets, pool.map(work, targets), strict=True))
 
 
 def start_runs(

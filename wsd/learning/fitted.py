@@ -13,6 +13,7 @@ from wsd.rules.decision_list import DecisionList
 from wsd.rules.labelled import Labelled
 from wsd.rules.matrix import positions_in
 from wsd.rules.ridge import choose_emphasis, fit_ridge, sharpness
+from wsd.rules.similarity import unit
 from wsd.text import syntax_features as syntax
 from wsd.text.rich_features import GIVEN_AS, LEMMA, OFFSETS, PART_OF_SPEECH
 from wsd.text.vectors import word_vectors
@@ -142,7 +143,7 @@ def _vectors(words: pa.Array, template: str) -> np.ndarray:
     """A vector's length says how topical its word is, which only matters for words nearby."""
     vectors = word_vectors(words.to_pylist()).dense()
     if template != names.NEARBY:
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+        vectors = unit(vectors)
     return vectors * _VECTOR_FREEDOM[template] ** 0.5
 
 

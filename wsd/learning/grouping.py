@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.sparse.linalg import svds
 
 from wsd.learning.collocates import Collocate, Collocations
+from wsd.rules.similarity import unit
 from wsd.text.vectors import word_vectors
 
 GROUPS = 8
@@ -54,13 +55,13 @@ def _points(near: Collocations) -> np.ndarray:
     values = sparse.diags_array(1 / np.maximum(np.sqrt((values**2).sum(axis=1)), 1e-9)) @ values
     weighted = sparse.diags_array(np.sqrt(near.weights)) @ values
     topics = svds(weighted, min(_TOPICS, min(values.shape) - 1), v0=np.ones(min(values.shape)))[2]
-    views = [_unit(values @ axes) for axes in (word_vectors(near.words).dense(), topics.T)]
-    points = np.hstack([_unit(view - np.average(view, 0, near.weights)) for view in views])
+    views = [unit(values @ axes) for axes in (word_vectors(near.words).dense(), topics.T)]
+    points = np.hstack([unit(view - np.average(view, 0, near.weights)) for view in views])
     # A document tends to keep to one sense.
     in_document = np.zeros((near.documents.max() + 1, points.shape[1]))
     np.add.at(in_document, near.documents, points)
     means = (in_document / np.bincount(near.documents)[:, None])[near.documents]
-    return _unit(points + _DOCUMENT_WEIGHT * means).astype(np.float32)
+    return unit(points + _DOCUMENT_WEIGHT * means).astype(np.float32)
 
 
 def _k_means(points: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
@@ -91,8 +92,4 @@ def _merged(points: np.ndarray, weights: np.ndarray, numbers: np.ndarray) -> np.
 
 def _centres(points: np.ndarray, weights: np.ndarray, numbers: np.ndarray) -> np.ndarray:
     members = (numbers == np.arange(numbers.max() + 1)[:, None]) * weights
-    return _unit(members.astype(points.dtype) @ points)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return unit(members.astype(points.dtype) @ points)

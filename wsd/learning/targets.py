@@ -7,9 +7,9 @@ from dataclasses import replace
 from wsd.config import Config, Target
 from wsd.errors import InputError
 from wsd.inventory import Inventory
-from wsd.readers.mistakes import list_some
 from wsd.records import Example
 from wsd.text.forms import spelling, with_forms
+from wsd.wording import list_some
 
 
 def training_targets(

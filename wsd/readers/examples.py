@@ -7,14 +7,16 @@ from collections.abc import Sequence
 
 from wsd.errors import InputError
 from wsd.readers.example_tables import table_examples
-from wsd.readers.mistakes import Mistakes, list_some
+from wsd.readers.mistakes import Mistakes
 from wsd.readers.names import TABLE_FORMATS, plain_path
 from wsd.readers.options import ReadOptions
 from wsd.readers.senseval import Instance, Keys
 from wsd.readers.senseval1 import senseval1_instances
 from wsd.readers.senseval_xml import xml_instances
-from wsd.readers.spans import ENDINGS, fold
+from wsd.readers.spans import ENDINGS
 from wsd.records import Example
+from wsd.text.lexicon import fold
+from wsd.wording import list_some
 
 logger = logging.getLogger(__name__)
 

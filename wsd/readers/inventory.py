@@ -8,9 +8,10 @@ from wsd.inventory import Inventory
 from wsd.readers.decoding import decode_file
 from wsd.readers.hector import read_dictionary
 from wsd.readers.inventory_yaml import read_yaml_inventory
-from wsd.readers.mistakes import Mistakes, list_some
+from wsd.readers.mistakes import Mistakes
 from wsd.readers.names import plain_path
 from wsd.readers.senseval1 import target_of
+from wsd.wording import list_some
 
 logger = logging.getLogger(__name__)
 

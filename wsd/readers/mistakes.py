@@ -1,11 +1,10 @@
 """Collecting what is wrong with the user's files, to report it all at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from wsd.errors import InputError
-
-_LISTED = 20
+from wsd.wording import MOST_LISTED
 
 
 class Mistakes:
@@ -28,11 +27,6 @@ class Mistakes:
         if count == 1:
             raise InputError(self._messages[0])
         if count:
-            more = [f"... and {count - _LISTED:,} more."] if count > _LISTED else []
-            lines = [f"{count:,} mistakes in {subject}:", *self._messages[:_LISTED], *more]
+            more = [f"... and {count - MOST_LISTED:,} more."] if count > MOST_LISTED else []
+            lines = [f"{count:,} mistakes in {subject}:", *self._messages[:MOST_LISTED], *more]
             raise InputError("\n  ".join(lines))
-
-
-def list_some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + more

@@ -9,6 +9,7 @@ from wsd.errors import InputError
 CORPUS_FORMATS = ("jsonl", "csv", "text", "lines", "conllu", "tagged", "parquet", "delta")
 EXAMPLE_FORMATS = ("jsonl", "csv", "parquet", "senseval1", "senseval-xml")
 OFFSET_UNITS = ("chars", "bytes")
+MAX_REJECTS = 0.1  # the share of broken records
 _NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t"}
 
 

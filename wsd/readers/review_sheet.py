@@ -11,10 +11,12 @@ from typing import Any
 
 from wsd.errors import InputError
 from wsd.readers.columns import BrokenRow, find_column
+from wsd.readers.decoding import decode_record
 from wsd.readers.delimited import delimited_rows
-from wsd.readers.mistakes import Mistakes, list_some
+from wsd.readers.mistakes import Mistakes
 from wsd.readers.options import ReadOptions
 from wsd.text.concordance import Line, on_one_line
+from wsd.wording import list_some
 
 _HEADER = "target before word after predicted sense confidence rule doc_id source key".split()
 _NEEDED = ("target", "sense", "key")
@@ -91,7 +93,7 @@ def _encoding(content: bytes) -> str:
     """What spreadsheets save. A wrong guess can only make a name unknown, which is reported."""
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "utf-16"
-    return "utf-8" if content.decode(errors="ignore").encode() == content else "cp1252"
+    return "cp1252" if decode_record(content) is None else "utf-8"
 
 
 def _one_of(typed: str, names: Sequence[str], what: str) -> str:

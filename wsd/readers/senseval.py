@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from wsd.errors import InputError
 from wsd.readers.decoding import decode_file
-from wsd.readers.mistakes import Mistakes, list_some
+from wsd.readers.mistakes import Mistakes
 from wsd.readers.spans import without_pos_suffix
 from wsd.records import Example
+from wsd.wording import list_some
 
 logger = logging.getLogger(__name__)
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from wsd.errors import InputError
+from wsd.text.lexicon import fold
 
 # In order of preference: a text with an explicit tag may also hold ordinary brackets.
 _MARKS = [
@@ -23,11 +24,7 @@ _MARKS = [
     )
 ]
 _POS_SUFFIX = re.compile(r"[.-][nvarjp]$")
-ENDINGS = ("s", "es", "'s", "’s", "d", "ed", "ing")
-
-
-def fold(word: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(word.split())).lower()
+ENDINGS = ("s", "es", "'s", "d", "ed", "ing")
 
 
 def span_from_offsets(text: str, start: int, end: int, unit: str, target: str) -> tuple[int, int]:
@@ -143,6 +140,7 @@ def _unmark(text: str, marks: list[re.Match[str]]) -> tuple[str, int, int]:
 def _search(text: str, target: str) -> list[tuple[int, int]]:
     spellings = {unicodedata.normalize(form, _target_word(target)) for form in ("NFC", "NFD")}
     words = "|".join(r"\s+".join(map(re.escape, word.split())) for word in sorted(spellings))
+    words = words.replace("'", "['’ʼ]")
     endings = "|".join(ending for ending in ENDINGS if ending.isalpha())
     matches = re.finditer(f"(?:{words})(?:{endings})?", text, re.IGNORECASE)
     return [m.span() for m in matches if not any(_inside_word(text, index) for index in m.span())]

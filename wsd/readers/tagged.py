@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, repeat
+from itertools import accumulate, pairwise, repeat
 from operator import add
 
 import pyarrow.compute as pc
@@ -74,7 +74,7 @@ def _split_token(token: str) -> list[str]:
 
 def _annotation(words: list[str], tags: list[str], lemmas: list[str]) -> Annotation:
     bounds = [0, *_sentence_breaks(tags), len(words)]
-    lengths = (len(" ".join(words[a:b])) + 1 for a, b in zip(bounds, bounds[1:-1], strict=False))
+    lengths = (len(" ".join(words[a:b])) + 1 for a, b in pairwise(bounds[:-1]))
     offsets = list(accumulate(lengths, initial=0))
 
     def sentence(number: int) -> Sentence:

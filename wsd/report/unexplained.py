@@ -70,7 +70,7 @@ def unexplained(sample: pa.Table, weights: np.ndarray, model: TargetModel) -> li
 def _has_seed(sample: pa.Table, model: TargetModel) -> np.ndarray:
     """True everywhere for a model that did not learn from seeds."""
     reader = SeedReader(model.target, model.analysis.language, CONTEXT)
-    if not (reader.seeds and model.method.startswith("seeds")):
+    if not (reader.seeds and model.from_seeds):
         return np.ones(len(sample), bool)
     rules = pa.array(sorted({rule for seed in reader.seeds for rule in seed.rules}), pa.string())
     features = extract_features(sample, Analysis(model.analysis.language), reader.features)

@@ -25,13 +25,13 @@ def likeness(words: np.ndarray, seeds: list[np.ndarray]) -> np.ndarray:
     """Word × sense: how far a word is more like the sense's seeds than words are by chance."""
     lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", words, words)), 1e-9)
     columns = []
-    for own in map(_unit, seeds):
-        products = words @ np.vstack([own, _unit(own.sum(axis=0))]).T
+    for own in map(unit, seeds):
+        products = words @ np.vstack([own, unit(own.sum(axis=0))]).T
         columns.append((products[:, :-1].max(axis=1) + products[:, -1]) / 2 / lengths)
     return np.maximum(np.stack(columns, axis=1) - _SIMILARITY_FLOOR, 0)
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
+def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 

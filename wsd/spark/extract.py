@@ -13,6 +13,7 @@ from wsd.errors import InputError
 from wsd.files import from_uri, shown
 from wsd.readers.compression import DAMAGED
 from wsd.readers.mistakes import Mistakes
+from wsd.readers.options import MAX_REJECTS
 from wsd.records import Document, PassedOver, Reject
 from wsd.shards import Shard, forgotten_mark, text_mark
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, cached, spark_schema, union
@@ -31,7 +32,6 @@ from wsd.text.occurrences import (
     stable_hash,
 )
 
-MAX_REJECTS = 0.1
 MAX_OCCURRENCES_PER_DOCUMENT = 500_000  # they are labelled together, in one worker's memory
 _RECORDS_TO_JUDGE_A_SHARD = 20
 

@@ -39,6 +39,11 @@ def cached(frame: DataFrame) -> DataFrame:
     return frame.persist(StorageLevel.MEMORY_AND_DISK)
 
 
+def column_named(name: str) -> Column:
+    """A user's column, whose name may have dots or backticks."""
+    return F.col(f"`{name.replace('`', '``')}`")
+
+
 def carried_values() -> Column:
     """The `carried` column of occurrences, as a map."""
     return F.from_json("carried", "map<string, string>")

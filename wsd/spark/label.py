@@ -5,16 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from wsd.labelling import LABEL_COLUMNS, label_occurrences
+from wsd.encoder.vectors import VECTOR_COLUMNS
+from wsd.labelling import LABELS, label_occurrences
 from wsd.model import TargetModel
-from wsd.spark import vectors
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, spark_schema
 from wsd.spark.progress import progress
 from wsd.spark.session import spark_session
 from wsd.text.occurrences import OCCURRENCES, whole_documents
+from wsd.wording import counted
 
-_KEPT = ("source", "doc_id", "start_char", "end_char", "target", "word")
-LABELS = pa.schema([*map(OCCURRENCES.field, _KEPT), *LABEL_COLUMNS])
 _WITH_CARRIED = LABELS.append(OCCURRENCES.field("carried"))
 
 
@@ -24,7 +23,7 @@ def label(
     """`LABELS` and `carried`. A document's occurrences of a target must be next to each other."""
     shared = occurrences.sparkSession.sparkContext.broadcast(models)
     schema = pa.schema(
-        [*_WITH_CARRIED, *(f for f in vectors.CARRIED if f.name in occurrences.columns)]
+        [*_WITH_CARRIED, *(f for f in VECTOR_COLUMNS if f.name in occurrences.columns)]
     )
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -38,5 +37,5 @@ def label(
 def label_marked(occurrences: pa.Table, models: Mapping[str, TargetModel]) -> pa.Table:
     """Label a table that the driver holds, such as examples, on the executors."""
     frame = by_document(spark_session().createDataFrame(occurrences), len(occurrences))
-    with progress(f"Labelling {len(occurrences):,} occurrences"):
+    with progress(f"Labelling {counted(len(occurrences), 'occurrence')}"):
         return label(frame, models, marked=True).drop("carried").toArrow()

@@ -6,20 +6,19 @@ from functools import partial
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
+from wsd import portable
 from wsd.config import Target
 from wsd.encoder.vectors import Encoder
 from wsd.inventory import Inventory
 from wsd.learning.train import train_target
 from wsd.learning.with_encoder import with_encoder
 from wsd.model import TargetModel
-from wsd.spark.frames import spark_schema
 from wsd.spark.progress import progress
 from wsd.spark.session import cores
-from wsd.store.models import definition_of, model_from, rule_table
 from wsd.text.analysis import Analysis
 from wsd.text.occurrences import example_table
+from wsd.wording import counted
 
-_FITTED = pa.schema({"definition": pa.string(), "rules": pa.binary()})
 _TASKS_PER_CORE = 3  # targets differ in size
 
 
@@ -43,7 +42,7 @@ def train(
         targets, inventory = shared.value
         return learn(rows, targets[name], inventory=inventory)
 
-    with progress(f"Training {len(targets):,} targets"):
+    with progress(f"Training {counted(len(targets), 'target')}"):
         models = _fit_each(occurrences, fit)
     # A target with no row never reaches an executor, but may have dictionary entries.
     for name in set(targets) - set(models):
@@ -66,21 +65,11 @@ def _fit_each(
     occurrences: DataFrame, fit: Callable[[str, pa.Table], TargetModel]
 ) -> dict[str, TargetModel]:
     def run(key: tuple[pa.Scalar], rows: pa.Table) -> pa.Table:
-        model = fit(key[0].as_py(), rows)
-        return pa.table([[definition_of(model)], [_packed(rule_table([model]))]], schema=_FITTED)
+        name = key[0].as_py()
+        return pa.table({"model": [portable.to_bytes({name: fit(name, rows)})]})
 
     groups = occurrences.repartition(_TASKS_PER_CORE * cores(), "target").groupBy("target")
-    fitted = groups.applyInArrow(run, spark_schema(_FITTED)).toArrow()
-    models = (
-        model_from(definition.as_py(), pa.ipc.open_stream(rules.as_buffer()).read_all())
-        for definition, rules in zip(*fitted.columns, strict=True)
-    )
-    return {model.target.name: model for model in models}
-
-
-def _packed(table: pa.Table) -> bytes:
-    sink = pa.BufferOutputStream()
-    options = pa.ipc.IpcWriteOptions(compression="lz4")
-    with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
-        writer.write_table(table)
-    return sink.getvalue().to_pybytes()
+    models: dict[str, TargetModel] = {}
+    for content in groups.applyInArrow(run, "model binary").toArrow()["model"]:
+        models |= portable.from_bytes(content.as_py(), "An executor's model")
+    return models

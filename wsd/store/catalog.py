@@ -11,7 +11,8 @@ import pyarrow as pa
 
 from wsd.errors import InputError
 from wsd.model import TargetModel
-from wsd.store.models import MODELS, Version, definition_of, digest_of, load_models, read_versions
+from wsd.model_data import definition_of, digest_of
+from wsd.store.models import MODELS, Version, load_models, read_versions
 from wsd.store.tables import Store
 from wsd.text.analysis import Analysis
 

@@ -39,10 +39,10 @@ def fold(store: Store, table: str, how: Fold) -> pa.Table:
         batches = how.over_rows(store.local_batches(table, how.columns))
         return pa.Table.from_batches(batches, how.schema)
 
-    from wsd.spark.frames import spark_schema
+    from wsd.spark.frames import column_named, spark_schema
 
     schema = spark_schema(how.schema)
-    rows = store.frame(table).select(*(f"`{name}`" for name in how.columns))
+    rows = store.frame(table).select(*map(column_named, how.columns))
     results = rows.mapInArrow(how.over_rows, schema).repartition(1)
     return results.mapInArrow(how.over_results, schema).toArrow().cast(how.schema)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.labelling import LABEL_COLUMNS
+from wsd.labelling import LABELS
 from wsd.store.folding import Fold, columns_of, fold
 from wsd.store.samples import of_targets
 from wsd.store.tables import Store
@@ -13,7 +13,6 @@ from wsd.store.tables import Store
 TOTAL = ""  # in place of a column's name
 OTHER = "(other)"
 BLANK = "(blank)"
-_NOT_CARRIED = {"source", "doc_id", "start_char", "end_char", "target", "word"}
 _KEYS = ["target", "sense", "column", "value"]
 _TALLIES = pa.schema({**dict.fromkeys(_KEYS, pa.string()), "labels": pa.int64()})
 _TIME_OF_DAY = r"^(\d{4}-\d\d-\d\d)[T ]\d\d:.*"
@@ -23,8 +22,7 @@ _MAX_VALUES = 20_000  # per column: every day of fifty years
 
 def tally_labels(store: Store, targets: Collection[str]) -> pa.Table:
     """Times count as their day. In a column with too many values, the rarest count as `OTHER`."""
-    own = _NOT_CARRIED | set(LABEL_COLUMNS.names)
-    carried = [name for name in columns_of(store, "labels") if name not in own]
+    carried = [name for name in columns_of(store, "labels") if name not in LABELS.names]
 
     def prepare(rows: pa.Table) -> pa.Table:
         rows = of_targets(rows, targets)

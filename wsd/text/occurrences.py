@@ -1,6 +1,7 @@
 """Tables of occurrences: cutting them from documents and examples, and walking through them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,7 @@ OCCURRENCES = pa.schema(
     }
 )
 DOCUMENT_KEY = ("source", "position", "text_hash")
+_NO_OCCURRENCES = OCCURRENCES.empty_table()
 _NOT_ANALYSED = (None, None, None, None)
 
 Row = tuple[Any, ...]  # the values of OCCURRENCES, in order
@@ -76,7 +78,7 @@ def document_rows(
 
 def occurrence_table(rows: Sequence[Row]) -> pa.Table:
     if not rows:
-        return OCCURRENCES.empty_table()
+        return _NO_OCCURRENCES
     columns = zip(zip(*rows, strict=True), OCCURRENCES.types, strict=True)
     return pa.table([pa.array(values, type) for values, type in columns], schema=OCCURRENCES)
 
@@ -119,7 +121,7 @@ def by_target(occurrences: pa.Table) -> Iterator[tuple[str, pa.Table]]:
     if len(pc.unique(occurrences["target"])) > 1:
         occurrences = occurrences.sort_by("target")
     bounds = [*np.flatnonzero(_changes(occurrences, ["target"])).tolist(), len(occurrences)]
-    for start, end in zip(bounds, bounds[1:], strict=False):
+    for start, end in pairwise(bounds):
         yield occurrences["target"][start].as_py(), occurrences[start:end]
 
 

@@ -6,11 +6,11 @@ from wsd.config import Config
 from wsd.encoder.vectors import Encoder
 from wsd.learning.train import MAX_UNLABELLED
 from wsd.model import TargetModel
+from wsd.readers.options import MAX_REJECTS
 from wsd.shards import Shard
-from wsd.spark.extract import MAX_REJECTS
 from wsd.spark.learn import learn
 from wsd.spark.train import add_encoder
-from wsd.spark.vectors import corpus_sample, encoded
+from wsd.store.vectors import corpus_sample, encoded
 from wsd.text.analysis import Analysis
 from wsd.text.forms import with_forms
 from wsd.workflow.intake import Intake

@@ -9,10 +9,10 @@ from pyspark.sql import functions as F
 from wsd import sql
 from wsd.labelling import label_occurrences
 from wsd.model import TargetModel
+from wsd.model_data import rule_table
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, spark_schema
 from wsd.spark.progress import progress
 from wsd.store.ledger import read_ledger
-from wsd.store.models import rule_table
 from wsd.store.occurrences import read_occurrences
 from wsd.store.tables import Store
 from wsd.text.occurrences import whole_documents

@@ -22,7 +22,7 @@ def correct_store(run: Run, new: Mapping[str, Corrections]) -> dict[str, TargetM
     alike = defaultdict(list)
     for name, model in models.items():
         models[name] = replace(model, corrections=corrections[name])
-        if model.method.startswith("seeds"):
+        if model.from_seeds:
             preset = "eker" if model.features.kind == EKER else None
             alike[model.analysis, preset, model.head.encoder if model.head else None].append(
                 model.target

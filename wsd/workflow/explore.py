@@ -9,14 +9,16 @@ from wsd.config import Config, Target
 from wsd.learning.grouping import GROUPS
 from wsd.learning.seed_hits import TargetHits, count_seed_hits
 from wsd.learning.suggestion import Suggestion, suggest_senses
+from wsd.readers.options import MAX_REJECTS
 from wsd.shards import Shard
 from wsd.spark.count import SparkEvidence
-from wsd.spark.extract import MAX_REJECTS, Extraction, extract
+from wsd.spark.extract import Extraction, extract
 from wsd.spark.progress import progress
 from wsd.spark.sampling import first_by_hash
 from wsd.text.analysis import Analysis
 from wsd.text.forms import forms_of, with_forms
 from wsd.text.occurrences import select_forms
+from wsd.wording import counted
 
 _SAMPLE = 5000  # occurrences per target
 
@@ -58,7 +60,7 @@ def _occurrences(
     targets: Sequence[Target], shards: Sequence[Shard], analysis: Analysis, max_rejects: float
 ) -> Iterator[Extraction]:
     forms = {target.name: forms_of(target) for target in targets}
-    with progress(f"Reading {len(shards):,} shards"):
+    with progress(f"Reading {counted(len(shards), 'shard')}"):
         found = extract(shards, forms, dict.fromkeys(forms, analysis), max_rejects=max_rejects)
     with closing(found):
         yield found

@@ -9,7 +9,6 @@ from pyspark.sql import DataFrame
 
 from wsd import sql
 from wsd.files import from_uri, shown
-from wsd.readers.mistakes import list_some
 from wsd.shards import SCHEMES, SKIPPED, Search, Shard
 from wsd.spark.extract import Extraction, analysed, extract
 from wsd.spark.frames import cached, frame_of, union
@@ -20,7 +19,7 @@ from wsd.store.tables import Store
 from wsd.text.analysis import Analysis
 from wsd.text.forms import Form
 from wsd.text.occurrences import OCCURRENCES
-from wsd.wording import counted
+from wsd.wording import counted, list_some
 from wsd.workflow.plan import after_reanalysis, make_plan
 
 logger = logging.getLogger(__name__)

@@ -1,7 +1,6 @@
 """One run that changes a store: read shards, take new models, relabel, and commit it all safely."""
 
 import logging
-import re
 import time
 import uuid
 from collections import defaultdict
@@ -11,40 +10,32 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 from py4j.protocol import Py4JError
-from pyspark.sql import DataFrame
 
 from wsd import sql
 from wsd.config import Target
 from wsd.errors import InputError
-from wsd.model import TargetModel
+from wsd.labelling import LABELS
+from wsd.model import TargetModel, require_some_learned
+from wsd.model_data import rule_table
+from wsd.readers.options import MAX_REJECTS
 from wsd.shards import SKIPPED, Shard
-from wsd.spark import vectors
-from wsd.spark.extract import MAX_REJECTS
 from wsd.spark.frames import (
-    MANY_TARGETS,
-    by_document,
-    cached,
-    carried_values,
     frame_of,
-    in_order,
-    union,
-    without_needless_windows,
 )
 from wsd.spark.hadoop import has_class
 from wsd.spark.jars import delta_package
-from wsd.spark.label import LABELS, label
 from wsd.spark.progress import progress
 from wsd.spark.session import session_settings
 from wsd.store.catalog import Catalog
 from wsd.store.ledger import read_ledger, write_ledger
-from wsd.store.models import rule_table
 from wsd.store.removal import remove
-from wsd.store.runs import RunRecord, TargetSummary, flag_shifts, read_runs
+from wsd.store.runs import RunRecord, flag_shifts, read_runs
 from wsd.store.safety import Note, Unfinished, committing, locked
 from wsd.store.tables import Store
 from wsd.text.analysis import Analysis
 from wsd.text.forms import forms_of
 from wsd.workflow.intake import Intake
+from wsd.workflow.relabelling import NewLabels, check_carried_names
 
 logger = logging.getLogger(__name__)
 
@@ -77,7 +68,7 @@ class Run:
         self.ledger = read_ledger(store) | self.unfinished.shards
         self.record = RunRecord(uuid.uuid4().hex[:12], command, datetime.now(UTC))
         self._intake: Intake | None = None
-        self._labels: DataFrame | None = None
+        self._labels: NewLabels | None = None
 
     def _finish_removals(self) -> None:
         for path, note in list(self.unfinished.notes.items()):
@@ -89,7 +80,7 @@ class Run:
 
     def close(self) -> None:
         if self._labels:
-            self._labels.unpersist()
+            self._labels.close()
         if self._intake:
             self._intake.close()
 
@@ -116,7 +107,7 @@ class Run:
         for target, analysis in [*((one.target, one.analysis) for one in outlines), *to_learn]:
             forms[target.name] |= forms_of(target)
             analyses[target.name] = analysis
-        _check_carried_names(listed)
+        check_carried_names(listed)
         require_delta()
         with self.timed("read"):
             self._intake = Intake(
@@ -126,9 +117,7 @@ class Run:
 
     def adopt(self, models: Mapping[str, TargetModel], *, held_back: Sequence[str] = ()) -> None:
         """Store the models as new versions, and promote those that are not `held_back`."""
-        if not any(model.learned for model in models.values()):
-            notes = [note for model in models.values() for note in model.notes]
-            raise InputError("\n".join(["No target could be learned; nothing was stored.", *notes]))
+        require_some_learned(models.values())
         active, promoted = self.catalog.active, []
         for name, model in models.items():
             if not model.learned and name in active and active[name].rules:
@@ -187,34 +176,11 @@ class Run:
 
     def _label(self, intake: Intake, redone: str) -> None:
         stored = intake.stored(redone)
-        if not (intake.fresh or stored):
-            return
-        names = self.catalog.active
-        models = self.catalog.load(names.values())
-        fresh = intake.fresh
-        if not any(model.needs_windows for model in models.values()):
-            analyses = [model.analysis for model in models.values()]
-            fresh = [without_needless_windows(frame, analyses) for frame in fresh]
-            stored = [without_needless_windows(frame, analyses) for frame in stored]
-        if len(models) > MANY_TARGETS:  # in the shards' order, a block has too few of each target
-            fresh = [in_order(frame) for frame in fresh]
-        frames = fresh + [by_document(frame, intake.rows, len(models)) for frame in stored]
-        known = sql.is_in("target", names)
-        occurrences = union(frame.where(known) for frame in frames)
-        if encoders := {name: one.head.encoder for name, one in models.items() if one.head}:
-            occurrences = vectors.with_stored_vectors(occurrences, self.store, encoders)
-            occurrences = by_document(occurrences, intake.rows)
-        self._labels = cached(label(occurrences, models))
-        with progress("Labelling"):
-            rows = self._labels.groupBy("target", "sense").count().collect()
-        counts: dict[str, dict[str | None, int]] = defaultdict(dict)
-        for target, sense, count in rows:
-            counts[target][sense] = count
-        self.record.targets = [
-            TargetSummary.of(name, names[name].model_version, counts[name])
-            for name in sorted(counts)
-        ]
-        flag_shifts(self.record.targets, read_runs(self.store))
+        if intake.fresh or stored:
+            models = self.catalog.load(self.catalog.active.values())
+            self._labels = NewLabels(self.store, intake, stored, models)
+            self.record.targets = self._labels.summaries()
+            flag_shifts(self.record.targets, read_runs(self.store))
 
     def _note_counts(self, intake: Intake) -> None:
         record = self.record
@@ -243,18 +209,9 @@ class Run:
 
     def _write_labels(self, intake: Intake, outdated: str) -> None:
         if self._labels:
-            carried = sorted(
-                {name for shard in intake.ledger.values() for name in shard.options.carry}
-            )
-            columns = {label_column(name): carried_values()[name] for name in carried}
-            if vectors.NEW_WINDOW in self._labels.columns:
-                vectors.keep_new_vectors(self._labels, self.store)
-            labels = self._labels.withColumns(columns).drop("carried", *vectors.CARRIED.names)
+            self._labels.write(replace=outdated)
         elif intake.replaced or not self.store.exists("labels"):
-            labels = frame_of(LABELS.empty_table())
-        else:
-            return
-        self.store.write("labels", labels, replace=outdated)
+            self.store.write("labels", frame_of(LABELS.empty_table()), replace=outdated)
 
     def write_record(self) -> None:
         self.record.seconds = round((datetime.now(UTC) - self.record.started_at).total_seconds(), 2)
@@ -264,19 +221,6 @@ class Run:
 def require_delta() -> None:
     if not has_class("org.apache.spark.sql.delta.DeltaLog"):
         raise InputError(f"Spark has no Delta. Give spark-submit `--packages {delta_package()}`.")
-
-
-def label_column(carried: str) -> str:
-    """Delta allows other characters in a name only with a feature that few readers have."""
-    return re.sub(r"\W+", "_", carried.strip().lower())
-
-
-def _check_carried_names(listed: Sequence[Shard]) -> None:
-    for carry in {shard.options.carry for shard in listed}:
-        names = [*LABELS.names, "carried", *map(label_column, carry)]
-        for name in carry:
-            if names.count(label_column(name)) > 1:
-                raise InputError(f'--carry {name}: the labels already have a column "{name}".')
 
 
 def _together(*steps: Callable[[], None]) -> None:

@@ -8,13 +8,13 @@ from wsd.encoder.vectors import Encoder
 from wsd.inventory import Inventory
 from wsd.learning.train import MAX_UNLABELLED
 from wsd.model import TargetModel
+from wsd.readers.options import MAX_REJECTS
 from wsd.records import Example
 from wsd.shards import Shard
 from wsd.spark.corrected import corrected_examples
-from wsd.spark.extract import MAX_REJECTS
 from wsd.spark.session import spark_session
 from wsd.spark.train import train
-from wsd.spark.vectors import corpus_sample, encoded
+from wsd.store.vectors import corpus_sample, encoded
 from wsd.text.analysis import Analysis
 from wsd.text.occurrences import example_table
 from wsd.workflow.run import Run

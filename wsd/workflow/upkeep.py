@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from wsd import sql
 from wsd.errors import InputError
-from wsd.readers.mistakes import list_some
 from wsd.shards import Shard, forgotten_mark
 from wsd.spark.progress import progress
 from wsd.store.removal import remove, vacuum
 from wsd.store.safety import Note, Removal, committing
 from wsd.store.tables import TABLES, VECTORS
+from wsd.wording import list_some
 from wsd.workflow.run import Run, require_delta
 
 

@@ -14,6 +14,7 @@ from wsd.readers.decoding import MAX_DOCUMENT_CHARS, TOO_LONG, decode_record
 from wsd.readers.screening import Screen
 from wsd.records import Document, Record, Reject
 from wsd.shards import Shard
+from wsd.spark.frames import column_named
 from wsd.spark.hadoop import escape_glob
 from wsd.spark.scans.pieces import Piece, Scan, paths_of, runs_by_piece, task_settings
 from wsd.spark.session import spark_session
@@ -79,7 +80,7 @@ def _column_scan(table: DataFrame, shard: Shard, source: Any, task_bytes: int) -
         raise InputError(f"{shown(shard.path)}: {error}") from None
 
     def column(name: str | None) -> Any:
-        return F.col(f"`{name.replace('`', '``')}`") if name else F.lit(None).cast("string")
+        return column_named(name) if name else F.lit(None).cast("string")
 
     frame = table.select(
         source.alias("file"),

@@ -1,7 +1,7 @@
 """What all ways of reading shards have in common."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,6 +55,6 @@ def runs_by_piece(
             file, start = batch["file"], batch["start"]
             differs = pc.or_(pc.not_equal(file[1:], file[:-1]), pc.not_equal(start[1:], start[:-1]))
             bounds = [0, *(np.flatnonzero(differs.to_numpy(zero_copy_only=False)) + 1), len(batch)]
-            yield from (batch[first:end] for first, end in zip(bounds, bounds[1:], strict=False))
+            yield from (batch[first:end] for first, end in pairwise(bounds))
 
     return groupby(cut(), key=lambda part: (part["file"][0].as_py(), part["start"][0].as_py()))

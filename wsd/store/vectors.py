@@ -8,22 +8,20 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from wsd.encoder.vectors import VECTOR, Encoder, with_vectors
+from wsd.encoder.vectors import NEW_WINDOW, VECTOR, Encoder, with_vectors
 from wsd.spark.frames import cached
 from wsd.spark.progress import progress
 from wsd.spark.sampling import first_by_hash
 from wsd.spark.session import cores
 from wsd.store.tables import VECTORS, Store
 
-NEW_WINDOW = "new_window"  # a window's key if the store has no vector for it, else null
 _ORIGIN = "origin"
-CARRIED = pa.schema({NEW_WINDOW: pa.binary(), VECTOR: pa.binary()})
 
 
 def with_stored_vectors(
     occurrences: DataFrame, store: Store, encoders: Mapping[str, Encoder]
 ) -> DataFrame:
-    """Add the `CARRIED` columns. `encoders` are by target. The rows' order is lost."""
+    """Add the `VECTOR_COLUMNS`. `encoders` are by target. The rows' order is lost."""
     pairs = chain.from_iterable((name, encoder.key) for name, encoder in encoders.items())
     key = F.try_element_at(F.create_map(*map(F.lit, pairs)), F.col("target"))
     window = F.unhex(F.sha1(F.to_json(F.array(key, "before", "word", "after"))))

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 
 from wsd.errors import InputError
 from wsd.model import TargetModel
-from wsd.store.models import RULES, STORE_FORMAT, definition_of, model_from, rule_table
+from wsd.model_data import RULES, STORE_FORMAT, definition_of, model_from, rule_table
 from wsd.text.occurrences import by_target
 
 _KEY = b"spark-wsd"

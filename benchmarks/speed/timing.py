@@ -72,7 +72,7 @@ def _sampling(parent: psutil.Process) -> Iterator[list[float]]:
 def report(name: str, timing: Timing, **baselines: Timing) -> Timing:
     """Each ratio is this time over the baseline's."""
     ratios = [
-        f"{timing.seconds / other.seconds:.2f}× {label.replace('_', ' ')}"
+        f"{timing.seconds / other.seconds:.3g}× {label.replace('_', ' ')}"
         for label, other in baselines.items()
     ]
     memory = f"{timing.peak_mb:,.0f} MB" if timing.peak_mb else ""

@@ -1,6 +1,6 @@
 """What a competent user would write without this package: spaCy and a linear SVM per word.
 
-python -m benchmarks.supervised_svm TRAIN.jsonl.gz [TEST.jsonl.gz] [--cores N]
+python -m benchmarks.speed.svm TRAIN.jsonl.gz [TEST.jsonl.gz] [--cores N]
 """
 
 import argparse
@@ -38,12 +38,14 @@ def features(example: dict, doc, at: int) -> dict[str, float]:
 
 
 def read(path: str, nlp, cores: int) -> dict[str, list[tuple[dict, list[str]]]]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
+    with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8") as lines:
         examples = [json.loads(line) for line in lines]
     parsed = nlp.pipe(map(own_sentence, examples), as_tuples=True, n_process=cores, batch_size=256)
     by_target = defaultdict(list)
     for example, (doc, at) in zip(examples, parsed, strict=True):
-        by_target[example["target"]].append((features(example, doc, at), example["senses"]))
+        by_target[example["target"]].append(
+            (features(example, doc, at), example.get("senses") or [example["sense"]])
+        )
     return by_target
 
 

@@ -1,6 +1,6 @@
 """What a competent Spark user would write to analyse each target's sentences, and a bare scan.
 
-Run alone, it is the baseline's whole process: python -m benchmarks.baseline CORPUS FORM...
+Run alone, it is the baseline's whole process: python -m benchmarks.speed.baseline CORPUS FORM...
 """
 
 import os
@@ -13,7 +13,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from benchmarks.timing import best_of
+from benchmarks.speed.timing import best_of
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 
@@ -38,7 +38,7 @@ def extract(spark: SparkSession, corpus: str, forms: Sequence[str]) -> int:
     pattern = rf"(?i)\b({'|'.join(map(re.escape, forms))})\b"
 
     def analyse(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        from benchmarks.baseline import _pipeline  # the worker's own copy, loaded once
+        from benchmarks.speed.baseline import _pipeline  # the worker's own copy, loaded once
 
         wanted, has_target = set(forms), re.compile(pattern).search
         for batch in batches:

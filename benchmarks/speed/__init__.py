@@ -1,0 +1,1 @@
+"""Every feature through every interface, each beside a baseline from the same run."""

@@ -1,0 +1,115 @@
+"""A model as plain data: a table of its rules, and JSON for the rest."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd.config import Target, frozen
+from wsd.encoder.head import Head
+from wsd.model import TargetModel
+from wsd.rules.decision_list import DecisionList, margins
+from wsd.text.analysis import Analysis
+from wsd.text.features import FeatureSet
+
+STORE_FORMAT = 1
+
+RULES = pa.schema(
+    {
+        "target": pa.string(),
+        "model_version": pa.int64(),
+        "list": pa.string(),
+        "rank": pa.int64(),
+        "rule": pa.string(),
+        "sense": pa.string(),
+        "log_likelihood": pa.float64(),
+        "next_list": pa.string(),
+        "weights": pa.list_(pa.float64()),
+        "counts": pa.list_(pa.float64()),
+    }
+)
+
+
+def definition_of(model: TargetModel) -> str:
+    """Everything but the rules, as JSON."""
+    fields = asdict(replace(model, lists={}))
+    del fields["version"]
+    fields["lists"] = {
+        name: {"decide": one.decide, "prior": None if one.prior is None else one.prior.tolist()}
+        for name, one in model.lists.items()
+    }
+    return json.dumps(fields, ensure_ascii=False)
+
+
+def outline_from(fields: Mapping[str, Any]) -> TargetModel:
+    """The model without its lists."""
+    parts = {
+        "target": Target.from_json(fields["target"]),
+        "analysis": Analysis(**fields["analysis"]),
+        "features": FeatureSet(**frozen(fields["features"])),
+        "lists": {},
+        "head": Head(**frozen(fields["head"])) if fields.get("head") else None,
+    }
+    return TargetModel(**frozen({**fields, **parts}))
+
+
+def model_from(definition: str, rules: pa.Table, version: int = 0) -> TargetModel:
+    fields = json.loads(definition)
+    model = outline_from(fields)
+    lists = {}
+    for name, settings in fields["lists"].items():
+        own = rules.filter(pc.equal(rules["list"], name)).sort_by("rank")
+        weights, counts = (
+            own[column].combine_chunks().flatten().to_numpy().reshape(-1, len(model.senses))
+            for column in ("weights", "counts")
+        )
+        prior = None if settings["prior"] is None else np.array(settings["prior"])
+        next_lists = own["next_list"].combine_chunks()
+        lists[name] = DecisionList(
+            own["rule"].combine_chunks(),
+            weights,
+            counts,
+            prior,
+            settings["decide"],
+            next_lists if next_lists.null_count < len(own) else None,
+        )
+    return replace(model, lists=lists, version=version)
+
+
+def rule_table(models: Iterable[TargetModel]) -> pa.Table:
+    tables = [RULES.empty_table()]
+    for model in models:
+        for name, one in model.lists.items():
+            size = len(one.rules)
+            columns = [
+                *(pa.repeat(value, size) for value in (model.target.name, model.version, name)),
+                np.arange(1, size + 1),
+                one.rules,
+                pa.array(model.senses, pa.string()).take(one.weights.argmax(axis=1)),
+                margins(one.weights),
+                pa.nulls(size, pa.string()) if one.next_lists is None else one.next_lists,
+                _lists(one.weights),
+                _lists(one.counts),
+            ]
+            tables.append(pa.table(columns, schema=RULES))
+    return pa.concat_tables(tables)
+
+
+def _lists(matrix: np.ndarray) -> pa.Array:
+    starts = np.arange(len(matrix) + 1, dtype=np.int32) * matrix.shape[1]
+    return pa.ListArray.from_arrays(starts, matrix.astype(float).ravel())
+
+
+def digest_of(model: TargetModel) -> str:
+    """Equal for equal models, so that learning the same thing again makes no new version."""
+    digest = hashlib.sha256(definition_of(model).encode())
+    for one in model.lists.values():
+        next_lists = [] if one.next_lists is None else one.next_lists.to_pylist()
+        digest.update(json.dumps([one.rules.to_pylist(), next_lists]).encode())
+        digest.update(np.ascontiguousarray([one.weights, one.counts], float).tobytes())
+    return digest.hexdigest()[:32]
