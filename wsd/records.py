@@ -23,6 +23,7 @@ class Annotation(NamedTuple):
     scheme: str  # "ud" for CoNLL-U, "penn" for word/TAG/lemma
     starts: Sequence[int]  # of each sentence, in the document's text
     sentence: Callable[[int], Sentence]
+    words: Callable[[int], Sequence[str]]  # of a sentence, and far quicker than all of it
 
 
 class Document(NamedTuple):

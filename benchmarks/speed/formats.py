@@ -30,7 +30,7 @@ def _formats(given: Input, rows: Rows) -> None:
             work = extraction(Path(folder), given.targets)
             unseen, seen = on_unseen_text(work, 3 if first else 5), best_of(2, work)
         first = first or [unseen, seen]
-        report(f"{given.name}: {name}, {size:,.1f} MB", unseen, JSON_Lines=first[0])
+        report(f"{given.name}: {name}, {size:.3g} MB", unseen, JSON_Lines=first[0])
         report(f"{given.name}: the same, with every chunk known", seen, JSON_Lines=first[1])
 
 

@@ -22,7 +22,8 @@ def line(id, form, head="_", misc="_"):
 
 def sentences(document):
     """Each as a list of tokens."""
-    _, starts, sentence = document.annotation
+    _, starts, sentence, words = document.annotation
+    assert all(list(sentence(at).words) == words(at) for at in range(len(starts)))
     return [list(zip(*sentence(number), strict=True)) for number in range(len(starts))]
 
 

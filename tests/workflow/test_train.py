@@ -32,7 +32,7 @@ def test_train_then_evaluate_show_and_retrain_on_a_corpus(wsd, spark, tmp_path):
     assert scores["recall"] >= 0.95 and scores["most_frequent_sense"] == 0.5
     shown = wsd("show", "--store", store, "--target", "crane", "--rules", 3).out.splitlines()
     assert shown[3].split() == ["rule", "sense", "LogL", "bird", "machine"] and len(shown) == 9
-    assert "no active model" in wsd("show", "--store", store, "--target", "x", status=2).err
+    assert 'no model of "x"' in wsd("show", "--store", store, "--target", "x", status=2).err
 
     corpus = documents(50, words=("crane",))
     wsd(*train, "--corpus", write_jsonl(tmp_path / "corpus.jsonl", corpus))

@@ -12,6 +12,7 @@ from wsd.learning.seeds import Seed
 from wsd.rules import names
 from wsd.rules.counting import Counts
 from wsd.rules.matrix import positions_in
+from wsd.wording import counted
 
 _COLLAPSED_SHARE = 0.98
 _MIN_MATCHES_TO_JUDGE = 10
@@ -65,7 +66,7 @@ class SeedCheck:
         documents = dict(zip(words, common["documents"].to_pylist(), strict=True))
         for seed in seeds:
             for word in get_close_matches(seed.words, filter(None, words), 1, cutoff=0.8):
-                return f'Did you mean "{word}" ({documents[word]:,} documents)?'
+                return f'Did you mean "{word}" ({counted(documents[word], "document")})?'
         return ""
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd.errors import InputError
-from wsd.readers.conllu_tokens import FIELDS, sentence_of, text_of
+from wsd.readers.conllu_tokens import FIELDS, sentence_of, text_of, words_of
 from wsd.readers.decoding import (
     MAX_DOCUMENT_CHARS,
     TOO_LONG,
@@ -42,7 +42,7 @@ class _Block(NamedTuple):
 
 
 class _Stretch(NamedTuple):
-    """Sound sentences in a row, of which none has a target or opens a document."""
+    """Sound sentences in a row. None opens a document, or is one that has a target."""
 
     texts: pa.Array
     piece: bytes
@@ -81,7 +81,10 @@ class _OpenDocument:
             _, lines = _comments_and_lines(self.blocks[number].decode())
             return sentence_of(lines, self.texts[number], starts[number])
 
-        text, annotation = " ".join(self.texts), Annotation("ud", starts, sentence)
+        annotation = Annotation(
+            "ud", starts, sentence, lambda at: words_of(self.blocks[at].decode())
+        )
+        text = " ".join(self.texts)
         return Document(self.position, self.id or str(self.position), text, (), annotation)
 
 
@@ -112,15 +115,19 @@ def conllu_documents(
 def _parts(
     chunks: Iterable[bytes], encoding: str, screen: Screen | None
 ) -> Iterator[_Block | _Stretch]:
+    has_documents = False
     for piece in _pieces(chunks, encoding):
         bounds, texts = _plain_sentences(piece)
-        text, offsets = joined(texts.fill_null(""), "\n")
-        is_plain = texts.is_valid().to_numpy(zero_copy_only=False)
-        for start, end in stretches(is_plain & untouched(text.to_pybytes(), offsets, screen)):
+        passable = texts.is_valid().to_numpy(zero_copy_only=False)
+        if not (screen and has_documents):  # a longer document is searched whole anyway
+            text, offsets = joined(texts.fill_null(""), "\n")
+            passable &= untouched(text.to_pybytes(), offsets, screen)
+        for start, end in stretches(passable):
             if end > start:
                 yield _Stretch(texts[start:end], piece, bounds[start : end + 1])
             other = piece[bounds[end] : bounds[end + 1]] if end < len(texts) else b""
             for block in (_block(one, encoding) for one in _BLANK_LINE.split(other) if one):
+                has_documents |= block.newdoc is not None
                 if block.content or block.problem or block.newdoc is not None:
                     yield block
 

@@ -1,5 +1,6 @@
 """The token lines of one CoNLL-U sentence, and where their words are in its text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -8,6 +9,7 @@ from wsd.records import Sentence
 FIELDS = 10
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(FIELDS)
 _SEARCH_AHEAD = 50
+_WORD_LINE = re.compile(r"\n[0-9]+\t([^\t\n]*)")
 
 _Columns = Sequence[Sequence[str]]
 _Spans = tuple[list[int], list[int]]  # starts and ends
@@ -21,6 +23,10 @@ def text_of(lines: str) -> str:
     pairs = zip(columns[_FORM], columns[_MISC], strict=True)
     forms = [form if "SpaceAfter=No" in misc else form + " " for form, misc in pairs]
     return "".join(forms).removesuffix(" ")
+
+
+def words_of(lines: str) -> list[str]:
+    return _WORD_LINE.findall("\n" + lines)
 
 
 def sentence_of(lines: str, text: str, offset: int) -> Sentence:

@@ -86,7 +86,7 @@ def _annotation(words: list[str], tags: list[str], lemmas: list[str]) -> Annotat
         no_parse = [""] * len(sizes), range(len(sizes))
         return Sentence(*spans, words[own], lemmas[own], pos, tags[own], *no_parse)
 
-    return Annotation("penn", offsets, sentence)
+    return Annotation("penn", offsets, sentence, lambda at: words[bounds[at] : bounds[at + 1]])
 
 
 def _sentence_breaks(tags: list[str]) -> Iterator[int]:

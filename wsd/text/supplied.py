@@ -1,7 +1,7 @@
 """The tokens and parse of an occurrence, where the corpus supplied them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from wsd.records import Annotation, Sentence
 from wsd.text.analysis import SUPPLIED, WHOLE_SENTENCE
@@ -9,38 +9,50 @@ from wsd.text.finder import Hit
 from wsd.text.lexicon import normalize
 from wsd.text.parser import Parse, head_of_span
 
+_NO_TOKEN = Sentence([0], [0], ["_"], [""], [""], [""], [""], [0])
+
 
 def supplied_analyses(
     annotation: Annotation, hits: Sequence[Hit], reach: int
-) -> Iterator[tuple[str | None, ...]]:
-    """Per hit: the analysis's name, the tokens within `reach` characters a side, and the parse."""
-    built: dict[int, Sentence] = {}
+) -> Iterator[tuple[str, str, str, str]]:
+    """Per hit: the analysis's name, up to `reach` characters of tokens a side, and the parse."""
+    starts = annotation.starts
+    known: dict[int, str] = {}
+
+    def tokens_at(number: int) -> str:
+        return known.get(number) or known.setdefault(number, _as_tokens(annotation.words(number)))
+
+    own, sentence = -1, _NO_TOKEN
     for start, end, _ in hits:
-        nearest = max(bisect_right(annotation.starts, start - reach) - 1, 0)
-        numbers = range(nearest, bisect_right(annotation.starts, end + reach))
-        built = {number: built.get(number) or annotation.sentence(number) for number in numbers}
-        before = _tokens_within(built.values(), start - reach, start)
-        after = _tokens_within(built.values(), end, end + reach)
-        own = built[bisect_right(annotation.starts, start) - 1]
-        yield SUPPLIED + annotation.scheme, before, after, _parse(own, start, end).to_json()
+        previous, own = own, bisect_right(starts, start) - 1
+        if own != previous:
+            sentence = built if (built := annotation.sentence(own)).words else _NO_TOKEN
+        first = min(bisect_right(sentence.ends, start), len(sentence.words) - 1)
+        last = max(bisect_left(sentence.starts, end) - 1, first)
+        earlier = range(max(bisect_right(starts, start - reach) - 1, 0), own)
+        later = range(own + 1, bisect_right(starts, end + reach))
+        before = [
+            *map(tokens_at, earlier),
+            _as_tokens(sentence.words[max(first - reach, 0) : first]),
+        ]
+        after = [_as_tokens(sentence.words[last + 1 : last + 1 + reach]), *map(tokens_at, later)]
+        yield (
+            SUPPLIED + annotation.scheme,
+            f" {' '.join(filter(None, before))}"[-reach - 1 :].partition(" ")[2],
+            f"{' '.join(filter(None, after))} "[: reach + 1].rpartition(" ")[0],
+            _parse(sentence, first, last).to_json(),
+        )
 
 
-def _tokens_within(sentences: Iterable[Sentence], start: int, end: int) -> str:
+def _as_tokens(words: Sequence[str]) -> str:
     """Normalized and joined by spaces, so a space inside a word must go."""
-    words: list[str] = []
-    for one in sentences:
-        words += one.words[bisect_left(one.starts, start) : bisect_right(one.ends, end)]
     text = " ".join(words)
     if normalize(text) == text and text.count(" ") == len(words) - 1 and all(words):
         return text
     return " ".join([normalize(word).replace(" ", "_") or "_" for word in words])
 
 
-def _parse(sentence: Sentence, start_char: int, end_char: int) -> Parse:
-    if not sentence.words:
-        return Parse(0, ["_"], ["_"], [""], [""], [""], [0])
-    first = min(bisect_right(sentence.ends, start_char), len(sentence.words) - 1)
-    last = max(bisect_left(sentence.starts, end_char) - 1, first)
+def _parse(sentence: Sentence, first: int, last: int) -> Parse:
     start = max(first - WHOLE_SENTENCE, 0)
     near = slice(start, last + WHOLE_SENTENCE)
     words, heads = sentence.words[near], sentence.heads[near]
