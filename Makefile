@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PACKED := build/environment
 
-.PHONY: setup demo test lint environment test-cluster test-encoder benchmark
+.PHONY: setup demo test lint environment test-cluster test-manual test-encoder benchmark
 
 setup: $(VENV)/.installed
 
@@ -16,7 +16,7 @@ $(VENV)/.installed: setup.cfg
 # spaCy's English pipeline is not on PyPI. It comes from conda-forge if micromamba is here, and
 # otherwise from spaCy's own downloader.
 define install_pipeline
-	$(1)/bin/python -c 'import en_core_web_sm' 2>/dev/null || \
+	@$(1)/bin/python -c 'import en_core_web_sm' 2>/dev/null || \
 	if command -v micromamba >/dev/null; then \
 		scratch=$$(mktemp -d) && \
 		micromamba create --quiet --yes --no-deps --prefix $$scratch/env \
@@ -54,6 +54,10 @@ build/seaweedfs:
 # A standalone master with two workers, an S3 server, SIGKILL at each commit and a full disk.
 test-cluster: setup environment build/seaweedfs
 	$(BIN)/python -m pytest -m cluster
+
+# Every command and example of the README and the docs.
+test-manual: setup
+	$(BIN)/python -m pytest -m manual
 
 # PyTorch gets an environment of its own on top of the core's, so the core is tested without it.
 build/encoder/.installed: $(VENV)/.installed
