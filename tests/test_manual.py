@@ -31,7 +31,7 @@ def confirm_labels(sheet):
 
 
 @pytest.mark.manual
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(blocks, PAGES)], ids=lambda page: page.name)
 def test_a_page_runs_as_written(page, sample_store, tmp_path):
     if "--encoder sentence" in page.read_text() and not find_spec("torch"):
         pytest.skip("needs the encoder extra")

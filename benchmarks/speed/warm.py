@@ -78,8 +78,11 @@ def _time_all(given: Input, baselines: dict[str, Timing]) -> None:
             without_needless_windows(found.occurrences, [SURFACE]), found.found.total()
         )
         again = best_of(3, lambda: consume(label(stored, model.targets)))
+        moved = stored.mapInArrow(lambda batches: (one[:0] for one in batches), stored.schema)
+        floor = best_of(3, lambda: consume(moved))
         spans = found.occurrences.select("doc_id", "start_char", "end_char", "word").collect()
     show("relabelling", again, the_first_labelling=first)
+    show("of which, bringing the rows to Python", floor, the_first_labelling=first)
     _check_against_plain_search(given, spans)
 
     work = labelling(given.corpus, _from_examples(model, given).targets)

@@ -118,14 +118,17 @@ def test_a_window_reaches_into_the_neighbouring_sentences():
     assert row["parse"].startswith('[2,["w098","w099","crane"')
 
 
+ODD_LINES = ["1\tshort\n", "1" + "\t_" * 8 + "\n", "\t" * 9 + "\n", "# late\n", " \n", "\n"]
+
+
 def random_conllu(rng):
     def sentence():
         words = rng.choices(["a", "é", "b", "c", "d", "Crane"], k=rng.randint(0, 3))
         remarks = [f"# text = {' '.join(words)}\n"] * rng.choice([0, 1, 1, 1, 1, 2])
-        remarks += rng.choices(["# sent_id = s\n", "# text_en = x\n", "#text=crane\n"], [9, 3, 1])
+        remarks += rng.choices(["# sent_id = s\n", "# text_en = x\t\n", "#text=crane\n"], [9, 3, 1])
         remarks += ["# newdoc id = d\n"] * (rng.random() < 0.04)
         lines = [line(n, word) for n, word in enumerate(words, 1)]
-        lines += rng.choices(["", "1\tshort\n", "# late\n", " \n", "\n"], [20, 1, 1, 1, 1])
+        lines += rng.choices(["", *ODD_LINES], [20, *[1] * len(ODD_LINES)])
         return "".join(remarks + lines)
 
     return "\n".join(sentence() for _ in range(40)) + "\n"
@@ -174,3 +177,16 @@ def test_screening_changes_no_occurrence_reject_or_count(format, seed, monkeypat
 def test_sound_records_without_a_target_are_only_counted(format, record):
     records = read_documents([record.encode() * 5], format, ReadOptions(), screen=CRANE.screen)
     assert list(records) == [PassedOver(5)]
+
+
+@pytest.mark.parametrize("ending", ["_\t\n", "\n", "_ \n"])
+def test_the_last_field_may_be_empty_or_have_white_space_after_it(ending):
+    (document,) = read(line(1, "a").removesuffix("_\n") + ending + "\n", "conllu")
+    assert spans(document) == ["a"]
+
+
+def test_a_phrase_across_a_sentence_break_is_not_its_own_context():
+    (document,) = read("See/VB/see Mr/NNP/mr ././. Crane/NNP/crane leave/VB/leave", "tagged")
+    hits = Finder({"mr": [("mr . crane", False)]}).find(document.text)
+    [row] = occurrence_table(document_rows("", document, hits)).to_pylist()
+    assert (row["tokens_before"], row["tokens_after"]) == ("See", "leave")

@@ -63,7 +63,8 @@ def bootstrap(
         for name in growing:
             learners[name].rank_rules(counts[name])
             runs[name].record(counts[name])
-        logger.info("Iteration %d: %s", learners[name].iterations, counted(len(growing), "target"))
+        iteration = learners[growing[0]].iterations
+        logger.info("Iteration %d: %s", iteration, counted(len(growing), "target"))
     return _for_each(runs, lambda name: runs[name].model(learners.get(name)))
 
 

@@ -24,7 +24,9 @@ def decompress(name: str, file: BinaryIO) -> Iterator[bytes]:
             if len(rest) == _MAX_LINE_BYTES:
                 raise InputError("a line is above the limit of 1 GiB. Give each document its own.")
             yield chunk + rest
-    except (OSError, EOFError, zlib.error, isal_zlib.error):  # type: ignore[misc]
+    except (OSError, EOFError, zlib.error, isal_zlib.error) as error:  # type: ignore[misc]
+        if getattr(error, "errno", None):  # the disk's fault, which another attempt may not meet
+            raise
         raise InputError(DAMAGED) from None
 
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from wsd.errors import InputError
+from wsd.readers.conllu_screen import plain_sentences
 from wsd.readers.conllu_tokens import FIELDS, sentence_of, text_of, words_of
 from wsd.readers.decoding import (
     MAX_DOCUMENT_CHARS,
@@ -20,13 +19,12 @@ from wsd.readers.decoding import (
     unix_newlines,
     utf8_chunks,
 )
-from wsd.readers.screening import Screen, is_decodable, stretches, untouched
+from wsd.readers.screening import Screen, stretches, untouched
 from wsd.records import Annotation, Document, PassedOver, Record, Reject, Sentence
-from wsd.text.splitting import joined, split_after
+from wsd.text.splitting import joined
 
 _BLANK_LINE = re.compile(rb"\n[ \t]*\n")
 _COMMENTS = re.compile(r"(?:#.*(?:\n|\Z))*")
-_TEXT = "# text = "
 _PIECE_BYTES = 1 << 20
 _SEARCH_BACK_BYTES = 20_000
 
@@ -117,9 +115,11 @@ def _parts(
 ) -> Iterator[_Block | _Stretch]:
     has_documents = False
     for piece in _pieces(chunks, encoding):
-        bounds, texts = _plain_sentences(piece)
+        bounds, texts = plain_sentences(piece)
         passable = texts.is_valid().to_numpy(zero_copy_only=False)
-        if not (screen and has_documents):  # a longer document is searched whole anyway
+        if not screen:
+            passable[:] = False
+        elif not has_documents:  # a longer document is searched whole anyway
             text, offsets = joined(texts.fill_null(""), "\n")
             passable &= untouched(text.to_pybytes(), offsets, screen)
         for start, end in stretches(passable):
@@ -163,49 +163,27 @@ def _check_ending(last_block: bytes) -> None:
         )
 
 
-def _plain_sentences(piece: bytes) -> tuple[list[int], pa.Array]:
-    """The blocks' offsets, and their text: null unless one is a sound sentence and no more."""
-    if not is_decodable(piece):
-        return [0, len(piece)], pa.nulls(1, pa.string())
-    data = np.frombuffer(piece, np.uint8)
-    lines, offsets = split_after(piece, "\n")
-    first_bytes = data.take(offsets[:-1])
-    firsts = np.concatenate([[0], np.flatnonzero(first_bytes == ord("\n")) + 1])
-    bounds, size = offsets[firsts], len(firsts) - 1
-
-    numbers = np.flatnonzero(first_bytes == ord("#"))
-    comments, owners = lines.take(numbers), np.searchsorted(firsts, numbers, "right") - 1
-    token_lines = np.diff(firsts) - 1 - np.bincount(owners, minlength=size)
-    tabs = np.add.reduceat(data == ord("\t"), bounds[:-1], dtype=np.int32)
-    plain = (token_lines > 0) & (tabs == (FIELDS - 1) * token_lines)
-    plain[owners[numbers >= (firsts[1:] - 1 - token_lines)[owners]]] = False  # among the tokens
-
-    is_text = pc.starts_with(comments, _TEXT).to_numpy(zero_copy_only=False)
-    matters = pc.match_substring_regex(comments.filter(~is_text), r"^#\W*(newdoc|text\b)")
-    plain[owners[~is_text][matters.to_numpy(zero_copy_only=False)]] = False
-    plain &= np.bincount(owners[is_text], minlength=size) == 1
-    chosen = comments.filter(is_text & plain[owners]).view("binary")
-    texts = pc.utf8_trim_whitespace(pc.binary_slice(chosen, len(_TEXT), 2**31).view("string"))
-    plain[plain] = filled = pc.not_equal(texts, "").to_numpy(zero_copy_only=False)
-    return bounds.tolist(), texts.filter(filled).take(pa.array(plain.cumsum() - 1, mask=~plain))
-
-
 def _comments_and_lines(block: str) -> tuple[str, str]:
     block = block.strip("\n")
     comments = match[0] if (match := _COMMENTS.match(block)) else ""
-    return comments, block[len(comments) :].strip(" \n")
+    lines = block[len(comments) :].lstrip().rstrip(" \n")
+    # A tab at the very end is a stray one, unless the last field is empty.
+    return comments, lines if _has_all_fields(lines) else lines.rstrip()
+
+
+def _has_all_fields(lines: str) -> bool:
+    return lines.count("\t") == (FIELDS - 1) * (lines.count("\n") + 1)
 
 
 def _block(content: bytes, encoding: str) -> _Block:
     decoded = decode_record(content)
     problem = undecodable(encoding) if decoded is None else None
     comments, lines = _comments_and_lines(decoded or content.decode(errors="replace"))
-    lines = "" if lines.isspace() else lines
     remarks = {}
     for comment in comments.split("\n"):
         key, _, value = comment[1:].partition("=")
         remarks[key.strip()] = value.strip()
-    if lines and lines.count("\t") != (FIELDS - 1) * (lines.count("\n") + 1):
+    if lines and not _has_all_fields(lines):
         line = next(line for line in lines.split("\n") if line.count("\t") != FIELDS - 1)
         problem = problem or f"the line {line[:40]!r} does not have {FIELDS} tab-separated fields"
     text = remarks.get("text") or ("" if problem else text_of(lines))

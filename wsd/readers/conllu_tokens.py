@@ -9,7 +9,7 @@ from wsd.records import Sentence
 FIELDS = 10
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(FIELDS)
 _SEARCH_AHEAD = 50
-_WORD_LINE = re.compile(r"\n[0-9]+\t([^\t\n]*)")
+_WORD_LINE = re.compile(r"\n\s*[0-9]+\t([^\t\n]*)")
 
 _Columns = Sequence[Sequence[str]]
 _Spans = tuple[list[int], list[int]]  # starts and ends

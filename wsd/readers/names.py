@@ -16,6 +16,10 @@ TABLE_FORMATS = {
 }
 
 
+def is_compressed(name: str) -> bool:
+    return name.lower().endswith(_COMPRESSION_SUFFIXES)
+
+
 def plain_path(name: str) -> PurePosixPath:
     """The name in lower case, without its compression suffix."""
     path = PurePosixPath(name.lower())

@@ -22,16 +22,15 @@ def is_decodable(text: bytes) -> bool:
     return b"\0" not in text
 
 
-def untouched(text: bytes, offsets: np.ndarray, screen: Screen | None) -> np.ndarray:
-    """Whether each part of the text is free of forms. Without a screen, none is known to be."""
-    free = np.full(len(offsets) - 1, screen is not None)
-    if screen:
-        free[np.searchsorted(offsets, np.array(screen(text), int), "right") - 1] = False
+def untouched(text: bytes, offsets: np.ndarray, screen: Screen) -> np.ndarray:
+    """Whether each part of the text is free of forms."""
+    free = np.ones(len(offsets) - 1, bool)
+    free[np.searchsorted(offsets, np.array(screen(text), int), "right") - 1] = False
     return free
 
 
 def stretches(passable: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Ranges of passable records, often empty. The record at each one's end is not, or is none."""
+    """The range of passable records before each other record, and the range after the last."""
     start = 0
     for end in (*np.flatnonzero(~passable).tolist(), len(passable)):
         yield start, end

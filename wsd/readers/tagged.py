@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise, repeat
 from operator import add
 
+import numpy as np
 import pyarrow.compute as pc
 
 from wsd.readers.decoding import MAX_DOCUMENT_CHARS, unix_newlines, utf8_chunks
@@ -27,9 +28,9 @@ def tagged_documents(
     for chunk in filter(None, map(unix_newlines, utf8_chunks(chunks, encoding))):
         chunk = chunk if chunk.endswith(b"\n") else chunk + b"\n"
         lines, offsets = split_after(chunk, "\n")
-        is_sound = len(chunk) <= MAX_DOCUMENT_CHARS and is_decodable(chunk)
-        passable = untouched(chunk, offsets, screen if is_sound else None)
-        if passable.any():
+        passable = np.zeros(len(lines), bool)
+        if screen and len(chunk) <= MAX_DOCUMENT_CHARS and is_decodable(chunk):
+            passable = untouched(chunk, offsets, screen)
             plain = pc.match_substring_regex(lines.filter(passable).view("binary"), _PLAIN_LINE)
             passable[passable] = plain.to_numpy(zero_copy_only=False)
         for start, end in stretches(passable):

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ class Finder:
         self._candidates = list(candidates.values())
         self._passages = [_passage_pattern(listed) for listed in self._candidates]
         # The same few passages, such as "cranes,", come again and again.
-        self._forms_in = lru_cache(_REMEMBERED_PASSAGES)(self._match)
+        self._forms_in = lru_cache(_REMEMBERED_PASSAGES)(partial(_match, self._candidates))
         self._starts_word = [anchor[0] in _ASCII_WORD_BYTES for anchor in candidates]
         # Anchors of plain letters cannot reach across a word's start and so hide one another.
         # That allows the search without overlaps, which uses vector instructions.
@@ -77,14 +77,6 @@ class Finder:
                 if _is_boundary(text, char):
                     hits.add(Hit(char, char + length, target))
         return sorted(hits)
-
-    def _match(self, anchor: int, passage: str) -> set[tuple[int, str]]:
-        """The length and target of each form that the passage starts with."""
-        return {
-            (match.end(), target)
-            for target, form in self._candidates[anchor]
-            if (match := _pattern(form).match(passage)) and _is_boundary(passage, match.end())
-        }
 
     def screen(self, data: bytes) -> list[int]:
         """The offsets in UTF-8 text at which a form may start."""
@@ -129,6 +121,17 @@ def _pattern(form: Form) -> re.Pattern[str]:
         for letter in _letters(spelling)
     ]
     return re.compile("".join(parts), 0 if case_sensitive else re.IGNORECASE)
+
+
+def _match(
+    candidates: Sequence[Iterable[tuple[str, Form]]], anchor: int, passage: str
+) -> set[tuple[int, str]]:
+    """The length and target of each of the anchor's forms that the passage starts with."""
+    return {
+        (match.end(), target)
+        for target, form in candidates[anchor]
+        if (match := _pattern(form).match(passage)) and _is_boundary(passage, match.end())
+    }
 
 
 def _passage_pattern(candidates: Iterable[tuple[str, Form]]) -> re.Pattern[str]:

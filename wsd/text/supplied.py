@@ -35,13 +35,22 @@ def supplied_analyses(
             *map(tokens_at, earlier),
             _as_tokens(sentence.words[max(first - reach, 0) : first]),
         ]
-        after = [_as_tokens(sentence.words[last + 1 : last + 1 + reach]), *map(tokens_at, later)]
+        after = [_as_tokens(sentence.words[last + 1 : last + 1 + reach])]
+        for number in later:
+            is_in_hit = starts[number] < end  # a phrase may run on into the next sentence
+            after.append(
+                _tokens_from(annotation.sentence(number), end) if is_in_hit else tokens_at(number)
+            )
         yield (
             SUPPLIED + annotation.scheme,
             f" {' '.join(filter(None, before))}"[-reach - 1 :].partition(" ")[2],
             f"{' '.join(filter(None, after))} "[: reach + 1].rpartition(" ")[0],
             _parse(sentence, first, last).to_json(),
         )
+
+
+def _tokens_from(sentence: Sentence, start_char: int) -> str:
+    return _as_tokens(sentence.words[bisect_left(sentence.starts, start_char) :])
 
 
 def _as_tokens(words: Sequence[str]) -> str:

@@ -19,9 +19,7 @@ from wsd.model import TargetModel, require_some_learned
 from wsd.model_data import rule_table
 from wsd.readers.options import MAX_REJECTS
 from wsd.shards import SKIPPED, Shard
-from wsd.spark.frames import (
-    frame_of,
-)
+from wsd.spark.frames import frame_of
 from wsd.spark.hadoop import has_class
 from wsd.spark.jars import delta_package
 from wsd.spark.progress import progress

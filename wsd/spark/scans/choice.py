@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from wsd.files import LOCAL
 from wsd.readers.corpus import can_split
-from wsd.readers.names import plain_path
+from wsd.readers.names import is_compressed
 from wsd.shards import SKIPPED, Shard
 from wsd.spark.scans.columns import delta_scan, parquet_scan
 from wsd.spark.scans.local import local_scan
@@ -44,5 +44,6 @@ def _way_to_read(shard: Shard, task_bytes: int) -> Callable[[Sequence[Shard], in
 
 
 def _can_split(shard: Shard) -> bool:
-    is_plain = shard.source.lower().endswith(plain_path(shard.source).name)
-    return (is_plain or shard.source.endswith(".bz2")) and can_split(shard.format, shard.options)
+    """Hadoop splits bzip2 too, and knows a codec only by a suffix in lower case."""
+    is_whole_stream = is_compressed(shard.source) and not shard.source.endswith(".bz2")
+    return not is_whole_stream and can_split(shard.format, shard.options)

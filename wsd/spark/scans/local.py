@@ -37,7 +37,7 @@ def _even_tasks(shards: Sequence[Shard], task_bytes: int) -> list[list[str]]:
     total = sum(shard.size + FILE_COST_BYTES for shard in shards)
     tasks: list[list[str]] = [[] for _ in range(min(-(-total // task_bytes), len(shards)))]
     loads = [(0, number) for number in range(len(tasks))]
-    for shard in sorted(shards, key=lambda shard: -shard.size):
+    for shard in sorted((one for one in shards if one.size), key=lambda shard: -shard.size):
         load, number = loads[0]
         tasks[number].append(shard.source)
         heapq.heapreplace(loads, (load + shard.size + FILE_COST_BYTES, number))
@@ -48,5 +48,5 @@ def _chunks(path: str) -> Iterator[bytes]:
     try:
         with open(path, "rb") as file:
             yield from decompress(path, file)
-    except OSError as error:
+    except (FileNotFoundError, PermissionError) as error:
         raise InputError(f"cannot be read by an executor: {error.strerror}.") from None
