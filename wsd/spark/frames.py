@@ -26,8 +26,9 @@ def spark_schema(schema: pa.Schema) -> StructType:
 
 
 def frame_of(table: pa.Table) -> DataFrame:
-    """A small table of the driver's, as one partition."""
-    return spark_session().createDataFrame(table.combine_chunks()).coalesce(1)
+    """A table of the driver's, as one partition unless it is large."""
+    frame = spark_session().createDataFrame(table.combine_chunks())
+    return frame.coalesce(1 + len(table) // (2 * _ROWS_PER_TASK))
 
 
 def union(frames: Iterable[DataFrame]) -> DataFrame:
