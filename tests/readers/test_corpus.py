@@ -199,3 +199,11 @@ def test_size_limit(monkeypatch, format, content):
 
 def test_a_field_above_the_csv_modules_own_limit():
     assert texts(read("id,text\n1," + "x" * 500_000, "csv")) == ["x" * 500_000]
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"), [(b"a\r\rb\r", {0: "a", 2: "b"}), (b"a\rb\nc", {0: "a\rb", 1: "c"})]
+)
+def test_a_carriage_return_ends_a_line_only_in_a_file_without_line_feeds(content, texts):
+    documents = read_documents([content], "lines", ReadOptions())
+    assert {one.position: one.text for one in documents} == texts

@@ -64,7 +64,7 @@ def read_documents(
         return _table_documents(rows, options, check_columns=True)
     documents: Iterator[Record]
     if format == "lines":
-        documents = line_documents(chunks, options.encoding, first_position)
+        documents = line_documents(chunks, options.encoding, first_position, ends_file=ends_shard)
     elif format == "text":
         documents = file_document(chunks, options.encoding)
     elif format == "conllu":

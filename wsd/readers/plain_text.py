@@ -1,6 +1,7 @@
 """Plain text: a document per file, or per line."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from wsd.readers.decoding import (
     MAX_DOCUMENT_CHARS,
@@ -14,9 +15,14 @@ from wsd.records import Document, Reject
 
 
 def line_documents(
-    chunks: Iterable[bytes], encoding: str, first_position: int = 0
+    chunks: Iterable[bytes], encoding: str, first_position: int = 0, *, ends_file: bool = True
 ) -> Iterator[Document | Reject]:
-    for position, line in enumerate(utf8_lines(chunks, encoding), first_position):
+    lines = utf8_lines(chunks, encoding)
+    top = list(islice(lines, 2))
+    # A carriage return alone may be part of a text, but not where it is the file's only line end.
+    if len(top) == 1 and first_position == 0 and ends_file:
+        top = top[0].splitlines(keepends=True)
+    for position, line in enumerate(chain(top, lines), first_position):
         if not line.isspace():
             yield line_record(position, line, encoding)
 
