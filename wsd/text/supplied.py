@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from wsd.records import Annotation, Sentence
 from wsd.text.analysis import SUPPLIED, WHOLE_SENTENCE
@@ -16,41 +17,50 @@ def supplied_analyses(
     annotation: Annotation, hits: Sequence[Hit], reach: int
 ) -> Iterator[tuple[str, str, str, str]]:
     """Per hit: the analysis's name, up to `reach` characters of tokens a side, and the parse."""
-    starts = annotation.starts
-    known: dict[int, str] = {}
-
-    def tokens_at(number: int) -> str:
-        return known.get(number) or known.setdefault(number, _as_tokens(annotation.words(number)))
-
-    own, sentence = -1, _NO_TOKEN
-    for start, end, _ in hits:
-        previous, own = own, bisect_right(starts, start) - 1
-        if own != previous:
-            sentence = built if (built := annotation.sentence(own)).words else _NO_TOKEN
-        first = min(bisect_right(sentence.ends, start), len(sentence.words) - 1)
-        last = max(bisect_left(sentence.starts, end) - 1, first)
-        earlier = range(max(bisect_right(starts, start - reach) - 1, 0), own)
-        later = range(own + 1, bisect_right(starts, end + reach))
-        before = [
-            *map(tokens_at, earlier),
-            _as_tokens(sentence.words[max(first - reach, 0) : first]),
-        ]
-        after = [_as_tokens(sentence.words[last + 1 : last + 1 + reach])]
-        for number in later:
-            is_in_hit = starts[number] < end  # a phrase may run on into the next sentence
-            after.append(
-                _tokens_from(annotation.sentence(number), end) if is_in_hit else tokens_at(number)
+    tokens = _Tokens(annotation, reach)
+    for number, own in groupby(hits, lambda hit: tokens.sentence_at(hit.start_char)):
+        sentence = built if (built := annotation.sentence(number)).words else _NO_TOKEN
+        for start, end, _ in own:
+            first = min(bisect_right(sentence.ends, start), len(sentence.words) - 1)
+            last = max(bisect_left(sentence.starts, end) - 1, first)
+            before = tokens.before(start, sentence.words[max(first - reach, 0) : first])
+            after = tokens.after(number, end, sentence.words[last + 1 : last + 1 + reach])
+            yield (
+                SUPPLIED + annotation.scheme,
+                before,
+                after,
+                _parse(sentence, first, last).to_json(),
             )
-        yield (
-            SUPPLIED + annotation.scheme,
-            f" {' '.join(filter(None, before))}"[-reach - 1 :].partition(" ")[2],
-            f"{' '.join(filter(None, after))} "[: reach + 1].rpartition(" ")[0],
-            _parse(sentence, first, last).to_json(),
-        )
 
 
-def _tokens_from(sentence: Sentence, start_char: int) -> str:
-    return _as_tokens(sentence.words[bisect_left(sentence.starts, start_char) :])
+class _Tokens:
+    """A side of a window: the words in the hit's own sentence, and those of its neighbours."""
+
+    def __init__(self, annotation: Annotation, reach: int) -> None:
+        self._annotation, self._reach = annotation, reach
+        self._known: dict[int, str] = {}
+
+    def sentence_at(self, char: int) -> int:
+        return max(bisect_right(self._annotation.starts, char) - 1, 0)
+
+    def before(self, start: int, own_words: Sequence[str]) -> str:
+        earlier = range(self.sentence_at(start - self._reach), self.sentence_at(start))
+        text = " ".join(filter(None, [*map(self._of, earlier), _as_tokens(own_words)]))
+        return f" {text}"[-self._reach - 1 :].partition(" ")[2]
+
+    def after(self, own: int, end: int, own_words: Sequence[str]) -> str:
+        last = self.sentence_at(end - 1)
+        if last > own:  # a phrase has run on into another sentence
+            sentence = self._annotation.sentence(last)
+            own_words = sentence.words[bisect_left(sentence.starts, end) :]
+        later = range(last + 1, self.sentence_at(end + self._reach) + 1)
+        text = " ".join(filter(None, [_as_tokens(own_words), *map(self._of, later)]))
+        return f"{text} "[: self._reach + 1].rpartition(" ")[0]
+
+    def _of(self, sentence: int) -> str:
+        if sentence not in self._known:
+            self._known[sentence] = _as_tokens(self._annotation.words(sentence))
+        return self._known[sentence]
 
 
 def _as_tokens(words: Sequence[str]) -> str:
