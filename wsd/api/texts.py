@@ -24,10 +24,17 @@ def occurrence_tables(texts: Iterable[str | None], finder: Finder) -> Iterator[p
             if text is None or isinstance(text, float) and text != text:  # pandas's blank
                 continue
             raise InputError(f"Text {position} is a {type(text).__name__}, not a string.")
-        text = text if text.isascii() else _SURROGATE.sub("\ufffd", text)
         if hits := finder.find(text):
-            rows += document_rows("", Document(position, str(position), text), hits)
+            rows += document_rows("", Document(position, str(position), _storable(text)), hits)
         if len(rows) >= _ROWS_PER_TABLE:
             yield occurrence_table(rows)
             rows = []
     yield occurrence_table(rows)
+
+
+def _storable(text: str) -> str:
+    try:
+        text.encode()  # far quicker than a search
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text

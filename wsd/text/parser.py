@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+import numpy as np
 import orjson
 
 from wsd.text.lexicon import lemma_of
@@ -67,7 +68,7 @@ def head_of_span(heads: Sequence[int], first: int, last: int) -> int:
 class Parser:
     def __init__(self, pipeline: str, language: str) -> None:
         self._pipeline, self._language = pipeline, language
-        self._universal: dict[tuple[str, str], str] = {}
+        self._names = cache(self._look_up)
         self._load()
 
     def _load(self) -> None:
@@ -100,23 +101,22 @@ class Parser:
             for words, first, last in excerpts
         ]
 
-    def _columns(self, words: Sequence[str], doc: Any) -> tuple[list[Any], ...]:
-        tags = [token.tag_ for token in doc]
-        deps = [token.dep_ for token in doc]
-        pos = [
-            token.pos_ or self._pos_of(tag, dep)
-            for token, tag, dep in zip(doc, tags, deps, strict=True)
-        ]
+    def _columns(self, words: Sequence[str], doc: Any) -> tuple[Sequence[Any], ...]:
+        numbers = doc.to_array(["POS", "TAG", "DEP", "HEAD"])
+        named = [self._names(*token) for token in numbers[:, :3].tolist()]
+        heads = numbers[:, 3].astype(np.int64) + np.arange(len(words))  # they come as offsets
         lemmas = [lemma_of(word, self._language) for word in words]
-        return lemmas, pos, tags, deps, [token.head.i for token in doc]
+        return lemmas, *zip(*named, strict=True), heads.tolist()
 
-    def _pos_of(self, tag: str, dep: str) -> str:
+    def _look_up(self, *numbers: int) -> tuple[str, str, str]:
+        """A token's part of speech, tag and dependency, by name."""
         from spacy.tokens import Doc
 
-        if (tag, dep) not in self._universal:
+        pos, tag, dep = (self._nlp.vocab.strings[number] for number in numbers)
+        if self._ruler and not pos:
             doc = Doc(self._nlp.vocab, words=["word"], tags=[tag], deps=[dep], heads=[0])
-            self._universal[tag, dep] = (self._ruler(doc) if self._ruler else doc)[0].pos_
-        return self._universal[tag, dep]
+            pos = self._ruler(doc)[0].pos_
+        return pos, tag, dep
 
 
 @cache
