@@ -139,3 +139,15 @@ def test_a_delta_corpus_that_grows_and_changes(site, wsd, spark, tmp_path):
     assert label() == (1, [("0", "bird"), ("1", "bird"), ("3", "machine")])
     write([(3, "A crane and a heron.")], "overwrite")
     assert label() == (1, [("3", "bird")])
+
+
+def test_relabelling_keeps_the_carried_values(wsd, spark, site, tmp_path):
+    days = ['a "b" \\ é', None, "2026-01-02"]
+    rows = [{"id": str(n), "text": "A crane.", "The day": day} for n, day in enumerate(days)]
+    corpus = write_jsonl(tmp_path / "dated.jsonl", rows)
+    wsd("label", "--corpus", corpus, "--store", site.store, "--carry", "The day")
+    carried = read_table(site.store, "labels", "doc_id", "the_day")
+    assert {("0", days[0]), ("1", None), ("2", days[2])} <= set(carried)
+    site.config.write_text(site.config.read_text().replace("[heron]", "[heron, nest]"))
+    assert wsd(*site.bootstrap, "--json").json["labels"] == len(carried)
+    assert read_table(site.store, "labels", "doc_id", "the_day") == carried

@@ -70,7 +70,8 @@ class Finder:
         all_ascii = len(data) == len(text)
         byte = char = 0
         for start, anchor in anchors:
-            char += start - byte if all_ascii else len(data[byte:start].decode("utf-8", "ignore"))
+            passed = data[byte:start]
+            char += len(passed if all_ascii else passed.decode("utf-8", "surrogatepass"))
             byte = start
             passage = self._passages[anchor].match(text, char)
             for length, target in self._forms_in(anchor, passage[0] if passage else ""):
