@@ -70,5 +70,6 @@ build/encoder/.installed: $(VENV)/.installed
 test-encoder: build/encoder/.installed
 	build/encoder/bin/python -m pytest tests/encoder
 
+# Give the data's folder as DATA=...; docs/benchmarks.md says what it holds.
 benchmark: setup
 	$(BIN)/python -m benchmarks.speed $(DATA)
