@@ -1,0 +1,74 @@
+"""What users stored with the first release opens, and gives the labels that it gave then."""
+
+import json
+
+import pytest
+import spacy
+from planted import read_table
+
+import wsd as api
+from wsd.labelling import CORRECTED
+from wsd.model_data import definition_of, digest_of
+
+STORES = "seeds", "examples", "confusion"
+COLUMNS = "doc_id start_char end_char target word sense confidence rule model_version".split()
+
+
+def plain(value):
+    return json.loads(json.dumps(value))
+
+
+def stored_labels(store):
+    return sorted(map(list, read_table(store, "labels", *COLUMNS)))
+
+
+@pytest.mark.parametrize("name", [*STORES, "model.parquet"])
+def test_models_label_as_they_did(released, expected, name):
+    labels = api.load(released / name).label_many(expected["texts"])
+    assert plain(labels) == expected["labels"][name]
+
+
+def test_the_hierarchy_has_several_lists(released):
+    assert len(api.load(released / "examples").targets["crane"].lists) > 1
+
+
+@pytest.mark.parametrize("name", STORES)
+def test_a_model_keeps_its_definition_and_digest(released, name):
+    [model] = api.load(released / name).targets.values()
+    versions = read_table(released / name, "models", "active", "definition", "digest")
+    assert (True, definition_of(model), digest_of(model)) in versions
+
+
+def test_a_spacy_pipeline(released, expected):
+    docs = spacy.load(released / "spacy").pipe(expected["texts"])
+    found = [[[t._.sense, t._.sense_confidence] for t in doc if t._.sense] for doc in docs]
+    assert found == [[label[4:6] for label in labels] for labels in expected["labels"]["seeds"]]
+
+
+def test_a_spark_ml_pipeline_and_estimator(released, expected, spark):
+    from pyspark.ml import PipelineModel
+
+    texts = spark.createDataFrame([[text] for text in expected["texts"]], ["text"])
+    rows = PipelineModel.load(str(released / "spark-ml")).transform(texts).collect()
+    assert plain([row.labels for row in rows]) == expected["labels"]["spark-ml"]
+    estimator = api.SenseEstimator.load(str(released / "estimator"))
+    assert estimator.fit(texts).model.targets["crane"].senses == ("bird", "machine")
+
+
+@pytest.mark.parametrize("name", STORES)
+def test_every_command_that_reads_a_store(released, wsd, name):
+    store = "--store", released / name
+    assert wsd("runs", *store, "--json").json[0]["command"] in ("bootstrap", "train")
+    assert "active" in wsd("models", *store).out
+    assert "[top]" in wsd("show", *store).out
+    assert "<html" in wsd("report", *store, "--output", "-").out
+    assert len(wsd("review", *store, "--output", "-").out.splitlines()) > 5
+
+
+def test_an_earlier_version_and_a_filled_sheet(released, expected, wsd):
+    store = released / "seeds"
+    wsd("rollback", "--store", store)
+    assert stored_labels(store) == expected["tables"]["rolled back"]
+    wsd("correct", released / "review.csv", "--store", store)
+    labels = read_table(store, "labels", "doc_id", "sense", "rule")
+    assert [list(row[:2]) for row in labels if row[2] == CORRECTED] == expected["answers"]
