@@ -5,5 +5,9 @@ class InputError(Exception):
     """The user's input or set-up is wrong. The message says what, where and what to do."""
 
 
+class CutShortError(InputError):
+    """A file ends too early, or is gone. It may still be being written, so a run can wait."""
+
+
 class StoreBusyError(Exception):
     """Another run holds the store. The same command will work later."""

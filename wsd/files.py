@@ -29,6 +29,7 @@ class FileSystem(Protocol):
 
     def exists(self, path: str) -> bool: ...
     def read(self, path: str) -> bytes: ...
+    def read_part(self, path: str, start: int, length: int) -> bytes: ...
     def write(self, path: str, content: bytes) -> None: ...
     def delete(self, path: str) -> None: ...
 
@@ -132,6 +133,11 @@ class LocalFiles:
 
     def read(self, path: str) -> bytes:
         return Path(shown(path)).read_bytes()
+
+    def read_part(self, path: str, start: int, length: int) -> bytes:
+        with open(shown(path), "rb") as file:
+            file.seek(start)
+            return file.read(length)
 
     def write(self, path: str, content: bytes) -> None:
         os.makedirs(os.path.dirname(shown(path)), exist_ok=True)

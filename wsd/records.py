@@ -32,11 +32,14 @@ class Document(NamedTuple):
     text: str
     carried: tuple[str | None, ...] = ()  # a value per carried column
     annotation: Annotation | None = None
+    # The ids that the record itself gives, in the id column and in any former one. No position.
+    own_ids: tuple[str, ...] = ()
 
 
 class Reject(NamedTuple):
     position: int
-    reason: str
+    reason: str  # it is stored, so it never holds the record's id
+    doc_id: str | None = None  # only where the position cannot be looked up, as in a Delta table
 
 
 class PassedOver(NamedTuple):

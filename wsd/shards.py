@@ -9,6 +9,7 @@ from wsd.errors import InputError
 from wsd.files import File, file_system, from_uri, list_files, shown, to_uri
 from wsd.readers.compression import DAMAGED
 from wsd.readers.corpus import corpus_format
+from wsd.readers.names import is_never_empty
 from wsd.readers.options import ReadOptions
 from wsd.text.forms import Form
 from wsd.wording import list_some
@@ -22,7 +23,6 @@ SKIPPED = "skipped"
 SCHEMES = {"conllu": "ud", "tagged": "penn"}  # the formats that supply their own tags
 _DELTA_LOG = "/_delta_log/"
 _MARKERS = ("_SUCCESS", "_committed", "_started", "_metadata", "_common_metadata", ".DS_Store")
-_NEVER_EMPTY = (".gz", ".bz2", ".zst", ".deflate", ".parquet")
 
 
 class Search(NamedTuple):
@@ -118,7 +118,7 @@ def _shards(files: Sequence[File], options: ReadOptions) -> list[Shard]:
         format = None if hidden else corpus_format(file.path, options)
         if format == "delta":
             raise InputError(f"{shown(file.path)} is in no Delta table. Leave out --format.")
-        if format and not file.size and file.path.lower().endswith(_NEVER_EMPTY):
+        if format and not file.size and is_never_empty(file.path):
             raise InputError(f"{shown(file.path)}: {DAMAGED}")
         stamp = f"{file.size} {file.modified}"
         shards.append(Shard(to_uri(file.path), format or SKIPPED, options, file.size, stamp))

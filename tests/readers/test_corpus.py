@@ -22,7 +22,8 @@ def read(content, format, **options):
     """Deliver the bytes as Spark does, in the smallest chunks that it may."""
     data = content.encode() if isinstance(content, str) else content
     chunks = [line + b"\n" for line in data.removesuffix(b"\n").split(b"\n")]
-    return list(read_documents(chunks, format, ReadOptions(**options)))
+    records = read_documents(chunks, format, ReadOptions(**options))
+    return [one._replace(own_ids=()) if isinstance(one, Document) else one for one in records]
 
 
 def texts(records):

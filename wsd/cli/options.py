@@ -56,7 +56,7 @@ def add_inputs(parser: Parser, *, corpus: bool | None = None, examples: bool | N
         group.add_argument("--key", metavar="FILE", help="a Senseval key file")
     uses = {"both": True, "corpus": corpus is not None, "examples": examples is not None}
     for field in fields(ReadOptions):
-        if uses[field.metadata["for"]]:
+        if uses.get(field.metadata["for"]):
             details: dict[str, Any] = {key: field.metadata[key] for key in ("help", "choices")}
             details |= _PARSING.get(field.name, {})
             group.add_argument(

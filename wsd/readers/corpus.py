@@ -84,6 +84,7 @@ def _table_documents(
     rows: Iterable[Row | BrokenRow], options: ReadOptions, *, check_columns: bool
 ) -> Iterator[Document | Reject]:
     wanted = (options.text_column or "text", options.id_column or "id", *options.carry)
+    former = options.former_id_columns
     seen: dict[str, None] = {}
 
     @lru_cache(maxsize=1024)  # JSON records need not all have the same keys
@@ -114,7 +115,12 @@ def _table_documents(
             carried: tuple[str | None, ...] = ()
             if carried_at:
                 carried = tuple(None if at is None else cell_text(cells[at]) for at in carried_at)
-            yield Document(position, cell_text(doc_id) or str(position), text, carried)
+            ids = [cell_text(doc_id)]
+            if former:
+                found = (find_column(names, name) for name in former)
+                ids += [cell_text(cells[at]) for at in found if at is not None]
+            own_ids = tuple(filter(None, ids))
+            yield Document(position, ids[0] or str(position), text, carried, None, own_ids)
     if seen and check_columns:
         _check_columns_occur(list(seen), options)
 

@@ -16,6 +16,11 @@ TABLE_FORMATS = {
 }
 
 
+def is_never_empty(name: str) -> bool:
+    """Whether a whole file of this name has some bytes, even if it holds no record."""
+    return is_compressed(name) or name.lower().endswith(".parquet")
+
+
 def is_compressed(name: str) -> bool:
     return name.lower().endswith(_COMPRESSION_SUFFIXES)
 

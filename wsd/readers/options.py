@@ -41,10 +41,18 @@ class ReadOptions:
     sense_column: str | None = _option("examples", "the column with the sense (default: sense)")
     target_column: str | None = _option("examples", "the column with the target (default: target)")
     target: str | None = _option("examples", "the target of the examples that name none")
+    # No option: the store sets it, to know a forgotten document after --id-column has changed.
+    former_id_columns: tuple[str, ...] = _option("store", "", ())
+
+    @property
+    def carried(self) -> tuple[str, ...]:
+        """The names of a document's carried values."""
+        return self.carry
 
     def __post_init__(self) -> None:
         # JSON and argparse both deliver a list.
         object.__setattr__(self, "carry", tuple(self.carry))
+        object.__setattr__(self, "former_id_columns", tuple(self.former_id_columns))
         if self.separator is not None:
             separator = _NAMED_SEPARATORS.get(self.separator.lower(), self.separator)
             if len(separator) != 1 or separator in '"\r\n':

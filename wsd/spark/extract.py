@@ -81,7 +81,9 @@ def extract(
     reports: list[Any] = []
     try:
         for scan in scans(shards, added_since or {}):
-            search = _Search(scan.pieces, forms, surface, scan.options.carry, forgotten, make_rows)
+            search = _Search(
+                scan.pieces, forms, surface, scan.options.carried, forgotten, make_rows
+            )
             with session_settings(scan.settings):
                 caches.append(cached(scan.frame.mapInArrow(search.run, spark_schema(_FOUND))))
                 reports += map(scan.reviewed, _report(caches[-1]).collect())
@@ -141,7 +143,7 @@ class _Search(NamedTuple):
             try:
                 for record in records:
                     if isinstance(record, Reject):
-                        position, reason = record
+                        position, reason, _ = record
                         reports.append({"source": source, "position": position, "reject": reason})
                     elif isinstance(record, PassedOver):
                         documents += record.documents

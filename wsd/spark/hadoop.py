@@ -69,6 +69,15 @@ class HadoopFiles:
         finally:
             stream.close()
 
+    def read_part(self, path: str, start: int, length: int) -> bytes:
+        system, hadoop_path = self._open(path)
+        stream = system.open(hadoop_path)
+        try:
+            stream.seek(start)
+            return bytes(stream.readNBytes(length))
+        finally:
+            stream.close()
+
     def write(self, path: str, content: bytes) -> None:
         system, hadoop_path = self._open(path)
         stream = system.create(hadoop_path, True)

@@ -41,7 +41,7 @@ class NewLabels:
     ) -> None:
         self._store, self._models = store, models
         self._carried = sorted(
-            {name for one in intake.ledger.values() for name in one.options.carry}
+            {name for one in intake.ledger.values() for name in one.options.carried}
         )
         fresh = intake.fresh
         if not any(model.needs_windows for model in models.values()):
@@ -79,7 +79,7 @@ class NewLabels:
 
 
 def check_carried_names(shards: Sequence[Shard]) -> None:
-    for carry in {shard.options.carry for shard in shards}:
+    for carry in {shard.options.carried for shard in shards}:
         names = [*LABELS.names, "carried", *map(_column_name, carry)]
         for name in carry:
             if names.count(_column_name(name)) > 1:
