@@ -16,11 +16,11 @@ from wsd.evaluation.pseudowords import Splits, split_by_document
 from wsd.files import read_files
 from wsd.learning.bootstrap import bootstrap
 from wsd.learning.evidence import TableEvidence
+from wsd.listing import list_shards
 from wsd.prediction import predict
 from wsd.readers.configuration import read_config
 from wsd.readers.examples import read_examples
 from wsd.readers.options import MAX_REJECTS, ReadOptions
-from wsd.shards import list_shards
 from wsd.spark.extract import extract
 from wsd.spark.sampling import pseudoword_occurrences
 from wsd.text.analysis import WHOLE_SENTENCE, Analysis

@@ -11,10 +11,10 @@ from collections import Counter
 from pathlib import Path
 
 from wsd.config import Sense, Target
+from wsd.listing import list_shards
 from wsd.prediction import predict
 from wsd.readers.options import ReadOptions
 from wsd.records import Example
-from wsd.shards import list_shards
 from wsd.spark.extract import extract
 from wsd.spark.learn import learn
 from wsd.text.analysis import Analysis

@@ -67,3 +67,17 @@ def rules_of(store):
     return read_table(
         store, "rules", "target", "model_version", "rank", "rule", "weights", "counts"
     )
+
+
+def files_that_hold(store, text):
+    """Every file counts: tables, checkpoints, logs and notes, and text in hexadecimal too."""
+    import pyarrow.parquet as pq
+
+    def content(path):
+        if path.suffix == ".parquet":
+            return str(pq.ParquetFile(path).read().to_pydict())
+        return path.read_bytes().decode(errors="replace")
+
+    spellings = text, text.encode().hex(), text.encode().hex().upper()
+    files = {path: content(path) for path in store.rglob("*") if path.is_file()}
+    return [path for path in files if any(one in files[path] for one in spellings)]

@@ -8,7 +8,7 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "wsd"
 LAYERS = """
     cli api report workflow store spark evaluation learning explanation prediction labelling cascade
-    portable model_data model encoder shards files readers text rules
+    portable model_data model encoder listing shards forgetting files readers text rules
     inventory records config sql wording errors
 """.split()
 # Both are imported only when needed: for a remote path, and for display in a notebook.

@@ -3,21 +3,33 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.config import Target, frozen
+from wsd.config import Sense, Target, frozen
 from wsd.encoder.head import Head
 from wsd.model import TargetModel
 from wsd.rules.decision_list import DecisionList, margins
 from wsd.text.analysis import Analysis
 from wsd.text.features import FeatureSet
 
-STORE_FORMAT = 1
+# What a definition holds of each record, in the order that its digest depends on. To add a field,
+# see "Changing the store" in docs/architecture.md.
+MODEL_FORMAT = 1
+_FIELDS = {
+    TargetModel: "target analysis features method senses lists notes training corrections "
+    "tempering head",
+    Target: "name senses forms case_sensitive one_sense_per_document min_confidence ban",
+    Sense: "name seeds definition forms pin",
+    Analysis: "language tagger reach",
+    FeatureSet: "kind phrases idioms classes hide_form",
+    Head: "name revision centre weights example_vectors example_texts example_senses sure",
+    DecisionList: "decide prior",
+}
 
 RULES = pa.schema(
     {
@@ -37,13 +49,13 @@ RULES = pa.schema(
 
 def definition_of(model: TargetModel) -> str:
     """Everything but the rules, as JSON."""
-    fields = asdict(replace(model, lists={}))
-    del fields["version"]
-    fields["lists"] = {
-        name: {"decide": one.decide, "prior": None if one.prior is None else one.prior.tolist()}
-        for name, one in model.lists.items()
-    }
-    return json.dumps(fields, ensure_ascii=False)
+    return json.dumps(model, ensure_ascii=False, default=_stored_fields)
+
+
+def _stored_fields(record: Any) -> Any:
+    if isinstance(record, np.ndarray):
+        return record.tolist()
+    return {name: getattr(record, name) for name in _FIELDS[type(record)].split()}
 
 
 def outline_from(fields: Mapping[str, Any]) -> TargetModel:

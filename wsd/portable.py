@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 
 from wsd.errors import InputError
 from wsd.model import TargetModel
-from wsd.model_data import RULES, STORE_FORMAT, definition_of, model_from, rule_table
+from wsd.model_data import MODEL_FORMAT, RULES, definition_of, model_from, rule_table
 from wsd.text.occurrences import by_target
 
 _KEY = b"spark-wsd"
@@ -16,7 +16,7 @@ _KEY = b"spark-wsd"
 
 def to_bytes(models: Mapping[str, TargetModel]) -> bytes:
     definitions = {name: [model.version, definition_of(model)] for name, model in models.items()}
-    header = json.dumps({"store_format": STORE_FORMAT, "models": definitions})
+    header = json.dumps({"store_format": MODEL_FORMAT, "models": definitions})
     sink = pa.BufferOutputStream()
     rules = rule_table(models.values()).replace_schema_metadata({_KEY: header})
     pq.write_table(rules, sink, compression="zstd")
@@ -29,7 +29,7 @@ def from_bytes(content: bytes, origin: str) -> dict[str, TargetModel]:
         header = json.loads((table.schema.metadata or {})[_KEY])
     except (pa.ArrowException, OSError, KeyError):
         raise InputError(f"{origin} is not a saved spark-wsd model, or is damaged.") from None
-    if header["store_format"] > STORE_FORMAT:
+    if header["store_format"] > MODEL_FORMAT:
         raise InputError(f"{origin} was saved by a newer spark-wsd. Upgrade to load it.")
     rules = dict(by_target(table.cast(RULES)))
     return {

@@ -32,8 +32,8 @@ class Document(NamedTuple):
     text: str
     carried: tuple[str | None, ...] = ()  # a value per carried column
     annotation: Annotation | None = None
-    # The ids that the record itself gives, in the id column and in any former one. No position.
-    own_ids: tuple[str, ...] = ()
+    # The ids that the record itself gives, in the id column and in each former one. No position.
+    own_ids: tuple[str | None, ...] = ()
 
 
 class Reject(NamedTuple):

@@ -9,9 +9,9 @@ from pyspark.sql import DataFrame
 
 from benchmarks.speed.timing import Timing, best_of
 from wsd.config import Target
+from wsd.listing import list_shards
 from wsd.model import TargetModel
 from wsd.readers.options import ReadOptions
-from wsd.shards import list_shards
 from wsd.spark.extract import Extraction, extract
 from wsd.spark.label import label
 from wsd.spark.session import cores, spark_session

@@ -12,9 +12,9 @@ import pytest
 from planted import documents, write_jsonl
 
 from wsd.errors import InputError
+from wsd.listing import list_shards
 from wsd.readers.compression import decompress
 from wsd.readers.options import ReadOptions
-from wsd.shards import list_shards
 from wsd.spark.extract import extract
 from wsd.text.analysis import Analysis
 from wsd.text.parser import Parse

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pyarrow as pa
@@ -7,10 +7,9 @@ import pytest
 from wsd.config import Sense, Target
 from wsd.errors import InputError
 from wsd.model import TOP, TargetModel
-from wsd.model_data import definition_of, digest_of, model_from, rule_table
+from wsd.model_data import _FIELDS, definition_of, digest_of, model_from, rule_table
 from wsd.rules.decision_list import DecisionList
 from wsd.store.catalog import Catalog
-from wsd.store.runs import TargetSummary
 from wsd.store.tables import Store
 from wsd.text.analysis import Analysis
 from wsd.text.features import FeatureSet
@@ -52,16 +51,21 @@ def test_promotions_roll_back_in_order_and_skip_what_was_never_active(tmp_path):
         catalog.roll_back()
 
 
-@pytest.mark.parametrize(
-    ("counts", "flags"),
-    [
-        ({"a": 550, "b": 450}, []),
-        ({"a": 4}, []),
-        ({"a": 900, "b": 100}, ['"a" shifted from 50% to 90%', '"b" shifted from 50% to 10%']),
-        ({"a": 300, "b": 300, None: 400}, ["coverage shifted from 100% to 60%"]),
-    ],
-)
-def test_only_a_large_shift_beyond_chance_is_flagged(counts, flags):
-    summary = TargetSummary.of("crane", 1, counts)
-    summary.flag_shifts(TargetSummary.of("crane", 1, {"a": 500, "b": 500}))
-    assert summary.flags == flags
+def test_pruning_keeps_the_newest_versions_and_the_way_back(tmp_path):
+    catalog = Catalog(Store(str(tmp_path)))
+    for number in range(1, 11):
+        catalog.next_version = number
+        versions = [
+            catalog.add(model(name, number)) for name in ("crane", "bass")[: 1 + (number == 1)]
+        ]
+        catalog.promote(versions if number <= 4 else [])
+    assert [one.model_version for one in catalog.prune(2)] == [1, 2, 5, 6, 7, 8]
+    catalog.roll_back()
+    active = {name: one.model_version for name, one in catalog.active.items()}
+    assert active == {"crane": 3, "bass": 1}
+
+
+def test_every_field_of_a_model_is_in_its_stored_definition():
+    for record, stored in _FIELDS.items():
+        elsewhere = {"version", "rules", "weights", "counts", "next_lists"} - set(stored.split())
+        assert {field.name for field in fields(record)} - elsewhere == set(stored.split())

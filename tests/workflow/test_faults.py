@@ -11,7 +11,7 @@ import pytest
 from deltalake import DeltaTable, write_deltalake
 from planted import CONFIG, documents, labels_of, read_table, rules_of, table_version, write_jsonl
 
-from wsd.store.safety import locked
+from wsd.store.locks import locked
 from wsd.store.tables import TABLES, Store
 
 slow = pytest.mark.cluster
@@ -110,8 +110,8 @@ def test_a_second_run_leaves_with_a_message(site):
 def test_a_newer_format_is_refused(site, wsd):
     import pyarrow as pa
 
-    future = pa.table({"store_format": [2], "other": ["layout"]})
+    future = pa.table({"store_format": [3], "other": ["layout"]})
     write_deltalake(site.store / "models", future, mode="overwrite", schema_mode="overwrite")
     for command in (site.label, site.bootstrap, ("models", "--store", site.store)):
-        assert "store format 2" in wsd(*command, status=2).err
+        assert "store format 3" in wsd(*command, status=2).err
     assert DeltaTable(site.store / "runs").version() == 0

@@ -108,7 +108,7 @@ def test_forgotten_text_leaves_every_file_and_stays_away(site, wsd, monkeypatch)
     wsd(*site.label)
     assert "no such document" in wsd("forget", *store, "--doc-id", "nobody", status=2).err
     with monkeypatch.context() as patch:  # the next run must finish this
-        patch.setattr("wsd.store.removal.vacuum", fail)
+        patch.setattr("wsd.store.removal.erase_history", fail)
         wsd("forget", *store, "--shard", shard, "--doc-id", "secret", "1", status=1)
     write_jsonl(shard, [rows[0], rows[2], rows[1]])  # the one without an id moves
     wsd(*site.label)

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from wsd.errors import InputError
+from wsd.listing import list_shards
 from wsd.readers.options import ReadOptions
-from wsd.shards import SKIPPED, Search, list_shards
+from wsd.shards import SKIPPED, Search
 from wsd.workflow.plan import make_plan
 
 CRANE = {"crane": Search(frozenset({("crane", False), ("cranes", False)}), "tokens;")}
@@ -54,20 +54,8 @@ def test_a_deeper_analysis_needs_no_shard(tmp_path):
     assert (plan.read, plan.reanalyse) == ([], {"crane"})
 
 
-def test_reading_options_are_remembered_until_others_are_given(tmp_path):
-    ledger = ledger_of(listing(tmp_path, "a.jsonl", carry=("date",)))
-    assert not make_plan(ledger, listing(tmp_path), CRANE).read
-    assert make_plan(ledger, listing(tmp_path, carry=("outlet",)), CRANE).read
-
-
 @pytest.mark.parametrize("pattern", ["*", "**/*.jsonl"])
 def test_a_glob_reads_no_more_hidden_files_than_the_folder_does(tmp_path, pattern):
     listing(tmp_path, "a.jsonl", "_temporary/0/a.jsonl", "_metadata_2024.jsonl")
     shards = list_shards(f"{tmp_path}/{pattern}", ReadOptions())
     assert sorted(one.format for one in shards) == ["jsonl", SKIPPED, SKIPPED]
-
-
-def test_a_compressed_shard_of_no_bytes_is_truncated(tmp_path):
-    (tmp_path / "a.jsonl.gz").touch()
-    with pytest.raises(InputError, match="a.jsonl.gz.*truncated"):
-        listing(tmp_path)

@@ -17,27 +17,32 @@ def add_arguments(parser: options.Parser) -> None:
 
 def run(arguments: options.Arguments) -> None:
     config = options.load_config(arguments, needs_seeds=True)
-    shards = options.load_corpus(arguments)
+    corpus = options.corpus_for_store(arguments)
     gold = options.load_gate(arguments)
     analysis = options.analysis_of(arguments, config, "surface")
 
     from wsd.shards import fit_to_corpus
+    from wsd.store.ledger import read_ledger
+    from wsd.store.tables import Store
+    from wsd.workflow.inheritance import with_inherited_options
 
+    store = Store(arguments.store)
+    shards = [one.shard for one in with_inherited_options(corpus, read_ledger(store))]
+    corpus.require_readable(shards)
     analysis = fit_to_corpus(analysis, shards)
     encoder = load_encoder(arguments, analysis)
     options.start_spark_early()
 
     from wsd.learning.bootstrap import load_resources
-    from wsd.store.tables import Store
     from wsd.workflow.bootstrap import bootstrap_store
     from wsd.workflow.run import open_run
 
-    with open_run(Store(arguments.store), "bootstrap") as run:
+    with open_run(store, "bootstrap") as run:
         load_resources(config.language)
         models = bootstrap_store(
             run,
             config,
-            shards,
+            corpus,
             analysis,
             preset=arguments.preset,
             encoder=encoder,

@@ -1,16 +1,8 @@
 """Remove shards, documents or targets from every table that holds them."""
 
-from collections.abc import Collection
-from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
-
 from wsd.cli import options
 from wsd.errors import InputError
-from wsd.files import from_uri, qualify
 from wsd.wording import counted
-
-if TYPE_CHECKING:
-    from wsd.shards import Shard
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -33,30 +25,11 @@ def run(arguments: options.Arguments) -> None:
             upkeep.forget_targets(run, arguments.target)
             print(f"Removed {counted(len(arguments.target), 'target')}.")
             return
-        shards = _named(run.ledger.values(), arguments.shard)
         if arguments.doc_id:
-            upkeep.forget_documents(run, shards, arguments.doc_id)
+            count, notes = upkeep.forget_documents(run, arguments.shard, arguments.doc_id)
         else:
-            upkeep.forget_shards(run, shards)
-    what = counted(len(arguments.doc_id or shards), "document" if arguments.doc_id else "shard")
+            count, notes = upkeep.forget_shards(run, arguments.shard)
+    what = counted(count, "document" if arguments.doc_id else "shard")
     print(f"Removed {what}. Rules quote a few words, and stay in the models that have them.")
-    for warning in run.record.warnings:
-        print(f"! {warning}")
-
-
-def _named(shards: "Collection[Shard]", pattern: str | None) -> "list[Shard]":
-    named = list(shards)
-    if pattern:
-        path = qualify(pattern)
-        folders = f"{path}/", f"{from_uri(pattern)}/"
-        named = [one for one in shards if f"{one.path}/".startswith(folders)]
-        named = named or [one for one in shards if _matches(one.path, path)]
-    if not named:
-        raise InputError(f"The store has no shard {pattern or 'at all'}. Nothing was removed.")
-    return named
-
-
-def _matches(path: str, pattern: str) -> bool:
-    """As in a shell, a wildcard stays within one folder."""
-    parts, wanted = path.split("/"), pattern.split("/")
-    return len(parts) >= len(wanted) and all(map(fnmatchcase, parts, wanted))
+    for note in notes:
+        print(f"! {note}")

@@ -11,7 +11,7 @@ def add_arguments(parser: options.Parser) -> None:
 
 
 def run(arguments: options.Arguments) -> None:
-    shards = options.load_corpus(arguments)
+    corpus = options.corpus_for_store(arguments)
     with options.trained_run(arguments) as run:
-        run.read(shards, max_rejects=arguments.max_rejects)
+        run.read(corpus, max_rejects=arguments.max_rejects)
         print_summary(run.commit(), {}, arguments)

@@ -4,11 +4,12 @@ import argparse
 import io
 import logging
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from wsd.errors import InputError, StoreBusyError
+from wsd.errors import InputError, ShardsWaitingError, StoreBusyError
 
 COMMANDS = (
     "suggest",
@@ -32,7 +33,7 @@ COMMANDS = (
     "forget",
     "maintain",
 )
-_FAILED, _WRONG_INPUT, _INTERRUPTED = 1, 2, 130
+_FAILED, _WRONG_INPUT, _SHARDS_WAIT, _INTERRUPTED = 1, 2, 3, 130
 _LINES_OF_A_FAILURE = 6
 
 
@@ -59,13 +60,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger, handler = logging.getLogger("wsd"), logging.StreamHandler()
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
+    earlier_handler = signal.signal(signal.SIGINT, _leave_at_once)
     try:
         arguments.run(arguments)
     except InputError as error:
         print(error, file=sys.stderr)
         return _WRONG_INPUT
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+    except ShardsWaitingError as error:
+        print(error, file=sys.stderr)
+        return _SHARDS_WAIT
     except BrokenPipeError:  # the reader of our output, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (StoreBusyError, OSError) as error:
@@ -78,7 +81,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _FAILED
     finally:
         logger.removeHandler(handler)
+        signal.signal(signal.SIGINT, earlier_handler)
     return 0
+
+
+def _leave_at_once(*_: object) -> None:
+    """On Ctrl-C. A run may be killed at any point, and unwinding it would only raise more errors."""
+    logging.disable()
+    os.write(2, b"Interrupted. Nothing is lost; run the command again to finish its work.\n")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    if stop_jvm := getattr(sys.modules.get("wsd.spark.session"), "stop_jvm", None):
+        stop_jvm()
+    os._exit(_INTERRUPTED)
 
 
 def _causes(java_failure: str) -> str:

@@ -13,6 +13,7 @@ from wsd.readers.decoding import decode_record
 from wsd.readers.options import MAX_REJECTS, ReadOptions
 
 if TYPE_CHECKING:
+    from wsd.listing import Corpus
     from wsd.records import Example
     from wsd.shards import Shard
     from wsd.text.analysis import Analysis
@@ -21,7 +22,12 @@ if TYPE_CHECKING:
 Parser = argparse.ArgumentParser
 Arguments = argparse.Namespace
 
-_PARSING: dict[str, dict[str, Any]] = {"carry": {"nargs": "+"}, "header_row": {"type": int}}
+
+def row_number(text: str) -> int | str:
+    return text and int(text)
+
+
+_PARSING: dict[str, dict[str, Any]] = {"carry": {"nargs": "*"}, "header_row": {"type": row_number}}
 
 
 def add_store(parser: Parser) -> None:
@@ -57,11 +63,10 @@ def add_inputs(parser: Parser, *, corpus: bool | None = None, examples: bool | N
     uses = {"both": True, "corpus": corpus is not None, "examples": examples is not None}
     for field in fields(ReadOptions):
         if uses.get(field.metadata["for"]):
-            details: dict[str, Any] = {key: field.metadata[key] for key in ("help", "choices")}
-            details |= _PARSING.get(field.name, {})
-            group.add_argument(
-                f"--{field.name.replace('_', '-')}", default=field.default, **details
-            )
+            details = {"help": field.metadata["help"], **_PARSING.get(field.name, {})}
+            if choices := field.metadata["choices"]:
+                details |= {"choices": [*choices, ""], "metavar": "|".join(choices)}
+            group.add_argument(f"--{field.name.replace('_', '-')}", **details)
 
 
 def add_method(parser: Parser) -> None:
@@ -85,11 +90,21 @@ def share(text: str) -> float:
 
 
 def read_options(arguments: Arguments, use: str) -> ReadOptions:
-    names = [field.name for field in fields(ReadOptions) if field.metadata["for"] in (use, "both")]
-    given = {name: value for name, value in vars(arguments).items() if name in names}
+    return ReadOptions(**_given_options(arguments, use))
+
+
+def _given_options(arguments: Arguments, use: str) -> dict[str, Any]:
+    """An empty value gives the default, which is how a remembered option is taken back."""
+    given: dict[str, Any] = {
+        field.name: field.default if value == "" else value
+        for field in fields(ReadOptions)
+        if field.metadata["for"] in (use, "both")
+        if (value := getattr(arguments, field.name, None)) is not None
+    }
     if "carry" in given:
-        given["carry"] = [name.strip() for names in given["carry"] for name in names.split(",")]
-    return ReadOptions(**given)
+        names = (name.strip() for names in given["carry"] for name in names.split(","))
+        given["carry"] = tuple(filter(None, names))
+    return given
 
 
 def load_config(arguments: Arguments, *, needs_seeds: bool) -> Config:
@@ -105,12 +120,20 @@ def load_config(arguments: Arguments, *, needs_seeds: bool) -> Config:
 
 
 def load_corpus(arguments: Arguments) -> "list[Shard]":
-    from wsd.shards import list_shards
+    """For a command that has no store."""
+    from wsd.listing import list_shards
+
+    return list_shards(arguments.corpus, read_options(arguments, "corpus"))
+
+
+def corpus_for_store(arguments: Arguments) -> "Corpus":
+    from wsd.listing import Corpus
 
     if not arguments.corpus:
-        return []
-    store = qualify(arguments.store) if getattr(arguments, "store", None) else None
-    return list_shards(arguments.corpus, read_options(arguments, "corpus"), outside=store)
+        return Corpus()
+    read_options(arguments, "corpus")  # a wrong one shows now, before Spark starts
+    given = _given_options(arguments, "corpus")
+    return Corpus.at(arguments.corpus, given, qualify(arguments.store))
 
 
 def load_examples(arguments: Arguments, *, labelled: bool) -> "list[Example]":

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from wsd.cli.options import Arguments
 from wsd.cli.output import print_json
+from wsd.errors import ShardsWaitingError
 from wsd.wording import counted
 
 if TYPE_CHECKING:
@@ -44,16 +45,29 @@ def print_summary(
 ) -> None:
     if arguments.json:
         print_json(record.to_json())
-        return
+    else:
+        _print_record(record, models)
+    if record.shards_waiting:
+        waiting = counted(record.shards_waiting, "shard")
+        raise ShardsWaitingError(f"{waiting} could not be read. All the others are committed.")
+
+
+def _print_record(record: "RunRecord", models: "Mapping[str, TargetModel]") -> None:
     summaries = {summary.target: summary for summary in record.targets}
     for name in sorted({*models, *summaries}):
         _print_target(name, summaries.get(name), models.get(name))
     rejects = (
         f"; {counted(record.rejects, 'reject')} (see the rejects table)" if record.rejects else ""
     )
+    others = {
+        "moved": record.shards_moved,
+        "waiting": record.shards_waiting,
+        "gone, with labels kept": record.shards_gone,
+    }
+    more = "".join(f", {count:,} {state}" for state, count in others.items() if count)
     print(
         f"Read {counted(record.documents, 'document')} in {counted(record.shards_read, 'shard')} "
-        f"({record.shards_unchanged:,} unchanged){rejects}. "
+        f"({record.shards_unchanged:,} unchanged{more}){rejects}. "
         f"Wrote {counted(record.labels, 'label')} in {record.seconds:.0f} s."
     )
     for warning in record.warnings:

@@ -86,7 +86,7 @@ def run(arguments: options.Arguments) -> None:
     targets = training_targets(examples, config, inventory)
     if not targets:
         raise InputError("Nothing to learn from. Give --examples, or an --inventory with entries.")
-    shards = options.load_corpus(arguments)
+    corpus = options.corpus_for_store(arguments)
     gold = options.load_gate(arguments)
     analysis = training_analysis(arguments, config)
     encoder = load_encoder(arguments, analysis)
@@ -102,7 +102,7 @@ def run(arguments: options.Arguments) -> None:
             run,
             examples,
             targets,
-            shards,
+            corpus,
             analysis,
             preset=arguments.preset,
             inventory=inventory,

@@ -118,8 +118,8 @@ def _table_documents(
             ids = [cell_text(doc_id)]
             if former:
                 found = (find_column(names, name) for name in former)
-                ids += [cell_text(cells[at]) for at in found if at is not None]
-            own_ids = tuple(filter(None, ids))
+                ids += [None if at is None else cell_text(cells[at]) for at in found]
+            own_ids = tuple(ids)
             yield Document(position, ids[0] or str(position), text, carried, None, own_ids)
     if seen and check_columns:
         _check_columns_occur(list(seen), options)

@@ -1,68 +1,195 @@
-"""From shards to occurrences, on the executors."""
+"""From shards to occurrences, with a report on each shard."""
 
+import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from wsd.errors import InputError
+from wsd import sql
 from wsd.files import from_uri, shown
 from wsd.readers.compression import DAMAGED
 from wsd.readers.mistakes import Mistakes
+from wsd.readers.names import is_never_empty
 from wsd.readers.options import MAX_REJECTS
-from wsd.records import Document, PassedOver, Reject
-from wsd.shards import Shard, forgotten_mark, text_mark
-from wsd.spark.frames import ROWS_PER_BLOCK, by_document, cached, spark_schema, union
+from wsd.shards import SKIPPED, Shard
+from wsd.spark.frames import by_document, cached, frame_of, spark_schema, union
 from wsd.spark.scans.choice import scans
-from wsd.spark.scans.pieces import PieceReader
+from wsd.spark.search import FOUND, RowMaker, ShardSearch, analyse_each, find_rows
 from wsd.spark.session import session_settings
-from wsd.text.analysis import Analysis, analyse
-from wsd.text.finder import Finder
+from wsd.text.analysis import Analysis
 from wsd.text.forms import Form
-from wsd.text.occurrences import (
-    OCCURRENCES,
-    Row,
-    by_target,
-    document_rows,
-    occurrence_table,
-    stable_hash,
-)
+from wsd.text.occurrences import OCCURRENCES
+from wsd.wording import MOST_LISTED, counted
 
-MAX_OCCURRENCES_PER_DOCUMENT = 500_000  # they are labelled together, in one worker's memory
+logger = logging.getLogger(__name__)
+
 _RECORDS_TO_JUDGE_A_SHARD = 20
-
-# Beside its occurrences, the one pass over a shard reports on it, in rows without a target.
-_REPORTS = pa.schema({"documents": pa.int64(), "reject": pa.string(), "failure": pa.string()})
-_FOUND = pa.schema([*OCCURRENCES, *_REPORTS])
-
-RowMaker = Callable[[str, Document, Finder, Sequence[str]], list[Row]]
+_UNREADABLE = re.compile(r"(?:FAILED_READ_FILE|READ_FILE_FOOTER).*?(\w+:/\S+?)\.?\s")
 
 
-class Extraction(NamedTuple):
-    occurrences: DataFrame  # cached, with each document's rows together
-    rejects: DataFrame
-    documents: int
-    rejected: int
-    found: Counter[str]  # occurrences per source
-    caches: list[DataFrame]
+class Report(NamedTuple):
+    """What came of reading one shard."""
+
+    found: int = 0  # occurrences
+    read: int = 0  # documents
+    rejected: int = 0
+    first_reject: str | None = None
+    failure: str | None = None
+    is_cut_short: bool = False  # so the failure may pass by itself
+    repeats_ids: bool = False
+    forgotten_texts: Sequence[int] = ()  # the hashes of forgotten documents that have been edited
+
+    def broken(self, max_rejects: float) -> str:
+        return (
+            f"{self.rejected:,} of {self.read + self.rejected:,} records are broken, and "
+            f"--max-rejects allows {max_rejects:.0%}. The first, at position {self.first_reject}"
+        )
+
+
+class Extraction:
+    """The occurrences in the shards that have been read, cached until `close`."""
+
+    def __init__(
+        self,
+        forms: Mapping[str, frozenset[Form]],
+        analyses: Mapping[str, Analysis],
+        max_rejects: float = MAX_REJECTS,
+        make_rows: RowMaker = find_rows,
+    ) -> None:
+        self._forms, self._analyses, self._make_rows = forms, analyses, make_rows
+        self._surface = {name: Analysis(one.language) for name, one in analyses.items()}
+        self._max_rejects = max_rejects
+        self._parts: list[DataFrame] = []
+        self._caches: list[DataFrame] = []
+        self._analysed: DataFrame | None = None
+        self.reports: dict[str, Report] = {}  # by source
 
     def close(self) -> None:
-        for frame in reversed(self.caches):
+        for frame in reversed(self._caches):
             frame.unpersist()
 
+    def read(self, shards: Sequence[Shard], added_since: Mapping[str, list[str]] = {}) -> None:
+        """A shard that was read before is read again, and only this reading counts."""
+        self.drop([shard.source for shard in shards if shard.source in self.reports])
+        pending = {shard.source: shard for shard in shards if shard.format != SKIPPED}
+        for source, shard in list(pending.items()):
+            self.reports[source] = Report()
+            if not shard.size and is_never_empty(shard.path):
+                self._fail(pending.pop(source))
+        while pending:
+            try:
+                self._scan(pending, added_since)
+                break
+            except Exception as error:
+                # Where Spark's own reader fails on a file, the other shards are read without it.
+                file = f"{from_uri(found[1])}/" if (found := _UNREADABLE.search(str(error))) else ""
+                culprit = next((s for s in pending.values() if file.startswith(f"{s.path}/")), None)
+                if not culprit:
+                    raise
+                self._fail(pending.pop(culprit.source))
 
-def find_rows(source: str, document: Document, finder: Finder, carry: Sequence[str]) -> list[Row]:
-    hits = finder.find(document.text)
-    if len(hits) > MAX_OCCURRENCES_PER_DOCUMENT:
-        raise InputError(
-            f"document {document.doc_id} has {len(hits):,} occurrences, above the limit of "
-            f"{MAX_OCCURRENCES_PER_DOCUMENT:,}. Split it."
+    def _fail(self, shard: Shard) -> None:
+        self.reports[shard.source] = Report(failure=DAMAGED, is_cut_short=True)
+
+    def _scan(self, pending: dict[str, Shard], added_since: Mapping[str, list[str]]) -> None:
+        forgotten = {source: one.forgotten for source, one in pending.items() if one.forgotten}
+        for scan in scans(list(pending.values()), dict(added_since)):
+            search = ShardSearch(
+                scan.pieces, scan.options, self._forms, self._surface, forgotten, self._make_rows
+            )
+            with session_settings(scan.settings):
+                found = cached(scan.frame.mapInArrow(search.run, spark_schema(FOUND)))
+                self._caches.append(found)
+                rows = list(map(scan.reviewed, _reports(found).collect()))
+            self._parts.append(found)
+            for row in rows:
+                self.reports[row.source] = self._judged(Report(*row[1:]))
+                del pending[row.source]
+
+    def _judged(self, report: Report) -> Report:
+        records = report.read + report.rejected
+        is_broken = records >= _RECORDS_TO_JUDGE_A_SHARD and self._is_above_limit([report])
+        if is_broken and not report.failure:
+            return report._replace(failure=report.broken(self._max_rejects), is_cut_short=False)
+        return report
+
+    def _is_above_limit(self, reports: Collection[Report]) -> bool:
+        records = sum(report.read + report.rejected for report in reports)
+        return sum(report.rejected for report in reports) > self._max_rejects * records
+
+    def failures(self) -> dict[str, Report]:
+        """If too much of the rest is broken, every shard with a broken record counts as failed."""
+        sound = [report for report in self.reports.values() if not report.failure]
+        too_many = self._is_above_limit(sound)
+        return {
+            source: report._replace(failure=report.failure or report.broken(self._max_rejects))
+            for source, report in sorted(self.reports.items())
+            if report.failure or (too_many and report.rejected)
+        }
+
+    def drop(self, sources: Collection[str]) -> None:
+        """Go on as if these shards had not been read."""
+        if sources:
+            others = f"NOT ({sql.is_in('source', sources)})"
+            self._parts = [part.where(others) for part in self._parts]
+            self.reports = {key: one for key, one in self.reports.items() if key not in sources}
+
+    @property
+    def found(self) -> Counter[str]:
+        """Occurrences per source."""
+        return Counter({source: report.found for source, report in self.reports.items()})
+
+    @property
+    def documents(self) -> int:
+        return sum(report.read for report in self.reports.values())
+
+    @property
+    def rejected(self) -> int:
+        return sum(report.rejected for report in self.reports.values())
+
+    @property
+    def tokenized(self) -> DataFrame:
+        """The occurrences before any parse, with each document's rows together."""
+        rows = union(self._parts or [frame_of(FOUND.empty_table())])
+        return rows.where("target IS NOT NULL").select(*OCCURRENCES.names)
+
+    @property
+    def occurrences(self) -> DataFrame:
+        """With each target's own analysis. Ask for them only when all reading is done."""
+        if self._surface == self._analyses:
+            return self.tokenized
+        if self._analysed is None:
+            # Parsing is slow enough to be worth spreading evenly, however the shards are cut.
+            spread = by_document(self.tokenized, self.found.total() * 10)
+            self._analysed = cached(analysed(spread, self._analyses))
+            self._caches.append(self._analysed)
+        return self._analysed
+
+    @property
+    def rejects(self) -> DataFrame:
+        rejects = union(self._parts).where("reject IS NOT NULL")
+        return rejects.select("source", "position", F.col("reject").alias("reason"))
+
+    def warnings(self) -> list[str]:
+        repeating = [source for source, report in self.reports.items() if report.repeats_ids]
+        clashes = id_clashes(self.tokenized, repeating) if repeating else []
+        return [*([self._commonest_reject()] if self.rejected else []), *clashes]
+
+    def _commonest_reject(self) -> str:
+        # Reasons are of one kind if they differ only in their numbers and in what they quote.
+        kind = F.regexp_replace("reason", r"""\d+|'.*'|".*"|: .*""", "")
+        first = F.min(F.struct("source", "position", "reason")).alias("first")
+        kinds = self.rejects.groupBy(kind).agg(F.count("*").alias("count"), first)
+        [(_, count, (source, position, reason))] = kinds.sort(F.desc("count"), "first").take(1)
+        return (
+            f"{counted(self.rejected, 'record')} could not be read. The commonest reason "
+            f"({count:,}), as in {shown(from_uri(source))} at position {position}: {reason}."
         )
-    return document_rows(source, document, hits, carry) if hits else []
 
 
 def extract(
@@ -71,39 +198,22 @@ def extract(
     analyses: Mapping[str, Analysis],
     *,
     max_rejects: float = MAX_REJECTS,
-    added_since: dict[str, list[str]] | None = None,
     make_rows: RowMaker = find_rows,
 ) -> Extraction:
-    """Read the shards once. Raises `InputError` if one is unreadable or too much is broken."""
-    forgotten = {shard.source: frozenset(shard.forgotten) for shard in shards if shard.forgotten}
-    surface = {name: Analysis(analysis.language) for name, analysis in analyses.items()}
-    caches: list[DataFrame] = []
-    reports: list[Any] = []
-    try:
-        for scan in scans(shards, added_since or {}):
-            search = _Search(
-                scan.pieces, forms, surface, scan.options.carried, forgotten, make_rows
-            )
-            with session_settings(scan.settings):
-                caches.append(cached(scan.frame.mapInArrow(search.run, spark_schema(_FOUND))))
-                reports += map(scan.reviewed, _report(caches[-1]).collect())
-    except Exception as error:
-        raise _explained(error) from None
-    _check(reports, max_rejects)
+    """Read all of the shards. Raises `InputError` if one is unreadable or too much is broken."""
+    extraction = Extraction(forms, analyses, max_rejects, make_rows)
+    extraction.read(shards)
+    refuse(extraction.failures())
+    for warning in extraction.warnings():
+        logger.warning("! %s", warning)
+    return extraction
 
-    found: Counter[str] = Counter()
-    for report in reports:
-        found[report.source] += report.found
-    everything = union(caches)
-    occurrences = everything.where("target IS NOT NULL").select(*OCCURRENCES.names)
-    if surface != analyses:
-        # Parsing is slow enough to be worth spreading evenly, however the shards are cut.
-        occurrences = cached(analysed(by_document(occurrences, found.total() * 10), analyses))
-        caches.append(occurrences)
-    rejects = everything.where("reject IS NOT NULL")
-    rejects = rejects.select("source", "position", F.col("reject").alias("reason"))
-    documents, rejected = (sum(report[key] for report in reports) for key in ("read", "rejected"))
-    return Extraction(occurrences, rejects, documents, rejected, found, caches)
+
+def refuse(failures: Mapping[str, Report]) -> None:
+    mistakes = Mistakes()
+    for source, report in failures.items():
+        mistakes.add(shown(from_uri(source)), report.failure or "")
+    mistakes.raise_if_any("the corpus")
 
 
 def analysed(occurrences: DataFrame, analyses: Mapping[str, Analysis]) -> DataFrame:
@@ -111,107 +221,37 @@ def analysed(occurrences: DataFrame, analyses: Mapping[str, Analysis]) -> DataFr
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
-            yield from _analyse(pa.table(batch), analyses).to_batches()
+            yield from analyse_each(pa.table(batch), analyses).to_batches()
 
     return occurrences.mapInArrow(run, occurrences.schema)
 
 
-def _analyse(occurrences: pa.Table, analyses: Mapping[str, Analysis]) -> pa.Table:
-    distinct = set(analyses.values())
-    if len(distinct) == 1 or not len(occurrences):
-        return analyse(occurrences, distinct.pop())
-    # The order is restored, because a document's rows must stay together.
-    numbered = occurrences.append_column("row", pa.array(range(len(occurrences))))
-    parts = (analyse(rows, analyses[name]) for name, rows in by_target(numbered))
-    return pa.concat_tables(parts).sort_by("row").drop_columns("row")
+def id_clashes(occurrences: DataFrame, sources: Collection[str]) -> list[str]:
+    """A warning for each of these shards in which several documents have one id."""
+    ids = occurrences.where(sql.is_in("source", sources)).groupBy("source", "doc_id")
+    # Copies of a row of a Delta table have the same position too, but show as repeated spans.
+    has_copies = F.count("*") > F.count_distinct("target", "start_char", "end_char")
+    clashes = ids.agg((has_copies | (F.count_distinct("position", "text_hash") > 1)).alias("clash"))
+    per_shard = clashes.where("clash").groupBy("source").agg(F.count("*"), F.min("doc_id"))
+    return [
+        f'{shown(from_uri(source))}: several documents have the id "{doc_id}"'
+        + f", and so it is with {counted(count - 1, 'more id')}" * (count > 1)
+        + ". All are labelled, but `source` and `doc_id` do not tell them apart. Give each record "
+        "an id of its own, or name another column with --id-column."
+        for source, count, doc_id in per_shard.sort("source").take(MOST_LISTED)
+    ]
 
 
-class _Search(NamedTuple):
-    pieces: PieceReader
-    forms: Mapping[str, frozenset[Form]]
-    analyses: Mapping[str, Analysis]
-    carry: Sequence[str]
-    forgotten: Mapping[str, frozenset[str]]
-    make_rows: RowMaker
-
-    def run(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        finder = Finder(self.forms)
-        rows: list[Row] = []
-        reports: list[dict[str, object]] = []
-        for source, records in self.pieces(batches, finder.screen):
-            documents, forgotten = 0, self.forgotten.get(source, frozenset())
-            try:
-                for record in records:
-                    if isinstance(record, Reject):
-                        position, reason, _ = record
-                        reports.append({"source": source, "position": position, "reject": reason})
-                    elif isinstance(record, PassedOver):
-                        documents += record.documents
-                    elif not (forgotten and _is_forgotten(record, forgotten)):
-                        documents += 1
-                        rows += self.make_rows(source, record, finder, self.carry)
-                    if len(rows) + len(reports) >= ROWS_PER_BLOCK:
-                        yield from self._batches(rows, reports)
-                        rows, reports = [], []
-            except InputError as error:
-                reports.append({"source": source, "failure": str(error)})
-            reports.append({"source": source, "documents": documents})
-        yield from self._batches(rows, reports)
-
-    def _batches(
-        self, rows: list[Row], reports: list[dict[str, object]]
-    ) -> Iterator[pa.RecordBatch]:
-        for start in range(0, len(rows), ROWS_PER_BLOCK):
-            table = _analyse(occurrence_table(rows[start : start + ROWS_PER_BLOCK]), self.analyses)
-            blanks = [pa.nulls(len(table), type) for type in _REPORTS.types]
-            yield from pa.table([*table.columns, *blanks], schema=_FOUND).to_batches()
-        yield pa.RecordBatch.from_pylist(reports, _FOUND)
-
-
-def _is_forgotten(document: Document, marks: frozenset[str]) -> bool:
-    text_hash = stable_hash(document.text)
-    own = forgotten_mark(document.doc_id, document.position, text_hash)
-    return own in marks or text_mark(text_hash) in marks
-
-
-def _report(found: DataFrame) -> DataFrame:
+def _reports(found: DataFrame) -> DataFrame:
+    """`source`, and then the fields of `Report`."""
+    first = F.min(F.when(F.isnotnull("reject"), F.struct("position", "reject")))
     return found.groupBy("source").agg(
         F.count("target").alias("found"),
         F.coalesce(F.sum("documents"), F.lit(0)).alias("read"),
         F.count("reject").alias("rejected"),
-        F.min(F.when(F.isnotnull("reject"), F.struct("position", "reject"))).alias("first"),
+        F.concat_ws(": ", first["position"], first["reject"]).alias("first_reject"),
         F.min("failure").alias("failure"),
+        F.coalesce(F.every("is_cut_short"), F.lit(False)).alias("is_cut_short"),
+        (F.sum("with_hits") > F.count_distinct("doc_id")).alias("repeats_ids"),
+        F.collect_set("forgotten_text").alias("forgotten_texts"),
     )
-
-
-def _check(reports: Sequence[Any], max_rejects: float) -> None:
-    records = sum(report.read + report.rejected for report in reports)
-    too_many = sum(report.rejected for report in reports) > max_rejects * records
-    mistakes = Mistakes()
-    for report in sorted(reports, key=lambda report: report.source):
-        own = report.read + report.rejected
-        is_broken = own >= _RECORDS_TO_JUDGE_A_SHARD and report.rejected > max_rejects * own
-        if report.failure:
-            mistakes.add(shown(from_uri(report.source)), report.failure)
-        elif report.rejected and (too_many or is_broken):
-            mistakes.add(
-                shown(from_uri(report.source)),
-                f"{report.rejected:,} of {own:,} records are broken, and --max-rejects allows "
-                f"{max_rejects:.0%}. The first, at position {report.first.position}: "
-                f"{report.first.reject}",
-            )
-    mistakes.raise_if_any("the corpus")
-
-
-def _explained(error: Exception) -> Exception:
-    """Spark's failures to read a file, as the user's to fix."""
-    message = str(error)
-    unreadable = re.search(r"(?:FAILED_READ_FILE|READ_FILE_FOOTER).*?(\w+:/\S+?)\.?\s", message)
-    if unreadable:
-        return InputError(f"{shown(from_uri(unreadable[1]))}: {DAMAGED}")
-    if "CANNOT_MERGE" in message or "COLUMN_ALREADY_EXISTS" in message:
-        return InputError(
-            "The Parquet shards disagree on a column's type or spelling. Label each kind in a run "
-            "of its own. " + message.splitlines()[0]
-        )
-    return error

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from delta import DeltaTable
 from pyspark.errors import PySparkException
 
+from wsd.files import file_system
 from wsd.shards import Search, Shard
 from wsd.spark.scans.columns import delta_version
 from wsd.spark.session import spark_session
@@ -31,15 +32,14 @@ def files_already_read(
 
 def _only_appended(known: Shard, now: Shard) -> bool:
     (old, written), (new, _) = (map(int, (one.stamp or "-1 0").split()) for one in (known, now))
+    # A table that was dropped and made again has the same version numbers, at other times. Those
+    # are the files' times: the history may give in-commit timestamps instead.
+    commit = f"{now.path}/_delta_log/{old:020}.json"
+    files = file_system(commit)
+    if not (new > old and files.exists(commit) and next(files.list(commit)).modified == written):
+        return False
     history = DeltaTable.forPath(spark_session(), now.path).history()
-    commits = history.where(f"version BETWEEN {old} AND {new}").selectExpr(
-        "unix_millis(timestamp) AS written",
-        "operation",
-        "coalesce(operationParameters.mode, operationParameters.outputMode) AS mode",
-        "version",
+    commits = history.where(f"version BETWEEN {old + 1} AND {new}").selectExpr(
+        "operation", "coalesce(operationParameters.mode, operationParameters.outputMode)"
     )
-    rows = sorted(commits.collect(), key=lambda commit: commit.version)
-    # A table that was dropped and made again has the same version numbers, at other times.
-    is_same_table = [(one.version, one.written) for one in rows[:1]] == [(old, written)]
-    appends = [(commit.operation, commit.mode) in _APPENDS for commit in rows[1:]]
-    return is_same_table and len(appends) == new - old > 0 and all(appends)
+    return [tuple(commit) in _APPENDS for commit in commits.collect()] == [True] * (new - old)

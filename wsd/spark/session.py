@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import signal
+import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
@@ -41,6 +43,8 @@ _JAVA_OPTIONS = (
     "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC -XX:NewRatio=4"
 )
 
+_SECONDS_TO_STOP = 5
+
 _starting = threading.Lock()
 
 
@@ -64,7 +68,10 @@ def _start() -> SparkSession:
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     elif jars:
         _add_to_list(settings, "spark.jars", jars)
+    on_interrupt = signal.getsignal(signal.SIGINT)
     session = SparkSession.builder.config(conf=settings).getOrCreate()
+    if signal.getsignal(signal.SIGINT) is not on_interrupt:  # pyspark has put in its own handler
+        signal.signal(signal.SIGINT, on_interrupt)
     if is_local and not settings.contains("spark.sql.shuffle.partitions"):
         session.conf.set("spark.sql.shuffle.partitions", session.sparkContext.defaultParallelism)
     return session
@@ -90,6 +97,15 @@ def _launch_jvm() -> list[str]:
     return jars
 
 
+def stop_jvm() -> None:
+    """End a JVM that this process launched, so that it commits nothing once the lock is free."""
+    if jvm := getattr(SparkContext._gateway, "proc", None):
+        jvm.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            jvm.wait(_SECONDS_TO_STOP)
+        jvm.kill()
+
+
 def _add_to_list(settings: SparkConf, key: str, values: list[str]) -> None:
     present = [value for value in settings.get(key, "").split(",") if value]
     settings.set(key, ",".join(dict.fromkeys(present + values)))
@@ -101,16 +117,19 @@ def cores() -> int:
 
 @contextmanager
 def session_settings(settings: Mapping[str, object]) -> Iterator[None]:
-    """Change SQL settings for a while, and leave the session as it was given."""
+    """Change SQL settings for a while, and leave the session as it was given. None unsets."""
     conf = spark_session().conf
+
+    def apply(values: Mapping[str, object]) -> None:
+        for key, value in values.items():
+            if value is None:
+                conf.unset(key)
+            else:
+                conf.set(key, str(value))
+
     before = {key: conf.get(key, None) for key in settings}
-    for key, value in settings.items():
-        conf.set(key, str(value))
+    apply(settings)
     try:
         yield
     finally:
-        for key, old in before.items():
-            if old is None:
-                conf.unset(key)
-            else:
-                conf.set(key, old)
+        apply(before)

@@ -2,21 +2,22 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version as library_version
-
-import pyarrow as pa
+from itertools import groupby
+from operator import attrgetter
 
 from wsd.errors import InputError
 from wsd.model import TargetModel
 from wsd.model_data import definition_of, digest_of
-from wsd.store.models import MODELS, Version, load_models, read_versions
+from wsd.store.models import Version, load_models, read_versions, write_versions
 from wsd.store.tables import Store
 from wsd.text.analysis import Analysis
 
 _LIBRARIES = ("spark-wsd", "spacy", "spacy-lookups-data", "wordllama", "pyspark", "delta-spark")
+_TARGET = attrgetter("target")
 
 
 class Catalog:
@@ -87,6 +88,17 @@ class Catalog:
             elif one.target in earlier and one.active:
                 self.versions[index] = replace(one, active=False, promotion=None)
 
+    def prune(self, keep: int) -> list[Version]:
+        """Drop all but each target's newest versions and those that were last active."""
+        kept: set[Version] = set()
+        for _, group in groupby(sorted(self.versions, key=_TARGET), _TARGET):
+            own = list(group)
+            promoted = sorted((one for one in own if one.promotion), key=lambda v: v.promotion or 0)
+            kept.update(own[-keep:], promoted[-keep:])
+        dropped = [one for one in self.versions if one not in kept and not one.active]
+        self.versions = [one for one in self.versions if one in kept or one.active]
+        return dropped
+
     def numbered(self, number: int, targets: Iterable[str] = ()) -> list[Version]:
         """The models with this version number, of these targets or of all."""
         names = set(targets)
@@ -107,8 +119,8 @@ class Catalog:
         stored = load_models(self._store, [one for one in versions if one not in new])
         return stored | {one.target: self.added[one.target] for one in new}
 
-    def table(self) -> pa.Table:
-        return pa.Table.from_pylist([asdict(one) for one in self.versions], MODELS)
+    def write(self) -> None:
+        write_versions(self._store, self.versions)
 
 
 @cache

@@ -15,7 +15,7 @@ class Fold(NamedTuple):
     shrink: Callable[[pa.Table], pa.Table]  # may be given its own results, in any order
 
     def over_rows(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        parts = (self.prepare(self._complete(pa.table(batch))) for batch in batches)
+        parts = (self.prepare(pa.table(batch)) for batch in batches)
         return self.over_results(parts)
 
     def over_results(self, parts: Iterable[pa.Table | pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -25,18 +25,12 @@ class Fold(NamedTuple):
             result = self.shrink(pa.concat_tables(both))
         yield from result.to_batches()
 
-    def _complete(self, rows: pa.Table) -> pa.Table:
-        """Older files lack the columns that a later run began to carry."""
-        for name in set(self.columns) - set(rows.column_names):
-            rows = rows.append_column(name, pa.nulls(len(rows), pa.string()))
-        return rows
-
 
 def fold(store: Store, table: str, how: Fold) -> pa.Table:
     if not store.exists(table):
         return how.schema.empty_table()
     if store.folder:
-        batches = how.over_rows(store.local_batches(table, how.columns))
+        batches = how.over_rows(store.scan(table, how.columns))
         return pa.Table.from_batches(batches, how.schema)
 
     from wsd.spark.frames import column_named, spark_schema

@@ -8,6 +8,7 @@ from functools import cache
 import pyarrow as pa
 
 from wsd import sql
+from wsd.forgetting import from_format_1
 from wsd.readers.options import ReadOptions
 from wsd.shards import Search, Shard
 from wsd.store.tables import Store
@@ -24,6 +25,9 @@ SHARDS = pa.schema(
         "search_id": pa.int64(),
         # Only on the first row with its id: a thousand targets' forms are too much to repeat.
         "searches": pa.string(),
+        "corpus": pa.string(),
+        "added": pa.int64(),
+        "gone": pa.bool_(),
     }
 )
 
@@ -51,7 +55,11 @@ def shards_from(rows: list[dict]) -> dict[str, Shard]:
             row["stamp"],
             searches[row["search_id"]],
             row["occurrences"],
-            tuple(row["forgotten"]),
+            frozenset(from_format_1(mark, options(row["options"])) for mark in row["forgotten"]),
+            # Format 1 lacks these.
+            row.get("corpus") or "",
+            row.get("added") or 0,
+            row.get("gone") or False,
         )
         for row in rows
     }
@@ -72,16 +80,13 @@ def ledger_rows(shards: Iterable[Shard]) -> list[dict]:
         if id(shard.searches) not in texts:
             texts[id(shard.searches)] = _searches_text(shard.searches)
         text = texts[id(shard.searches)]
-        first = None if text in ids else text
-        values = (
-            shard.source,
-            shard.format,
-            json.dumps(asdict(shard.options)),
-            shard.size,
-            shard.stamp,
-        )
-        more = shard.occurrences, list(shard.forgotten), ids.setdefault(text, len(ids)), first
-        rows.append(dict(zip(SHARDS.names, values + more, strict=True)))
+        encoded = {
+            "options": json.dumps(asdict(shard.options)),
+            "forgotten": sorted(shard.forgotten),
+            "searches": None if text in ids else text,
+            "search_id": ids.setdefault(text, len(ids)),
+        }
+        rows.append(vars(shard) | encoded)
     return rows
 
 

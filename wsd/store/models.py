@@ -8,12 +8,15 @@ from datetime import datetime
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wsd import sql
 from wsd.errors import InputError
 from wsd.model import TargetModel
-from wsd.model_data import RULES, STORE_FORMAT, model_from, outline_from
+from wsd.model_data import RULES, model_from, outline_from
 from wsd.store.tables import Store
 from wsd.text.occurrences import by_target
 from wsd.wording import list_some
+
+STORE_FORMAT = 2
 
 MODELS = pa.schema(
     {
@@ -66,6 +69,13 @@ def read_versions(store: Store) -> list[Version]:
     return sorted((Version(**row) for row in rows), key=lambda one: (one.target, one.model_version))
 
 
+def write_versions(store: Store, versions: Sequence[Version]) -> None:
+    from wsd.spark.frames import frame_of
+
+    rows = [vars(one) | {"store_format": STORE_FORMAT} for one in versions]
+    store.write("models", frame_of(pa.Table.from_pylist(rows, MODELS)), replace=sql.EVERYTHING)
+
+
 def trained_versions(store: Store) -> list[Version]:
     versions = read_versions(store)
     if not versions:
@@ -90,12 +100,9 @@ def load_models(store: Store, versions: Sequence[Version] | None = None) -> dict
         versions = [version for version in trained_versions(store) if version.active]
     if not versions:
         return {}
-    numbers = sorted({version.model_version for version in versions})
-    wanted: dict[str, list] = {
-        "model_version": numbers,
-        "target": [version.target for version in versions],
-    }
-    rules = dict(by_target(store.read("rules", RULES, wanted)))
+    # Each version's rules have files of their own, so the others are never opened.
+    numbers = ", ".join(map(str, {version.model_version for version in versions}))
+    rules = dict(by_target(store.read("rules", RULES, f"model_version IN ({numbers})")))
     models = {}
     for version in versions:
         own = rules.get(version.target, RULES.empty_table())

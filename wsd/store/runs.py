@@ -1,9 +1,8 @@
 """The `runs` table: what each run read, wrote and found."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
-from math import sqrt
 from typing import Any
 
 import pyarrow as pa
@@ -18,6 +17,8 @@ _TARGET = pa.struct(
         "coverage": pa.float64(),
         "shares": pa.map_(pa.string(), pa.float64()),
         "flags": pa.list_(pa.string()),
+        "documents": pa.int64(),
+        "votes": pa.map_(pa.string(), pa.float64()),
     }
 )
 RUNS = pa.schema(
@@ -34,11 +35,11 @@ RUNS = pa.schema(
         "labels": pa.int64(),
         "targets": pa.list_(_TARGET),
         "warnings": pa.list_(pa.string()),
+        "shards_waiting": pa.int64(),
+        "shards_moved": pa.int64(),
+        "shards_gone": pa.int64(),
     }
 )
-
-_MIN_SHIFT = 0.15
-_STANDARD_ERRORS = 3
 
 
 @dataclass
@@ -51,29 +52,21 @@ class TargetSummary:
     coverage: float  # the share with a sense
     shares: dict[str, float]  # of those with a sense
     flags: list[str] = field(default_factory=list)
+    documents: int = 0  # 0 in the runs of store format 1
+    # Per sense. Each document has one vote, which its occurrences share.
+    votes: dict[str, float] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, target: str, version: int, counts: Mapping[str | None, int]) -> "TargetSummary":
-        answered = {sense: count for sense, count in counts.items() if sense is not None}
-        total = sum(answered.values())
-        shares = {sense: answered[sense] / total for sense in sorted(answered)}
-        labels = sum(counts.values())
-        return cls(target, version, labels, total / max(labels, 1), shares)
-
-    def flag_shifts(self, before: "TargetSummary") -> None:
-        """Flag a change that is both large and too large for chance."""
-        sizes = max(self.labels, 1), max(before.labels, 1)
-        limit = max(_MIN_SHIFT, _STANDARD_ERRORS * 0.5 * sqrt(1 / sizes[0] + 1 / sizes[1]))
-        changes = {"coverage": (before.coverage, self.coverage)}
-        for sense in sorted(
-            {*before.shares, *self.shares} if before.shares and self.shares else ()
-        ):
-            changes[f'"{sense}"'] = before.shares.get(sense, 0), self.shares.get(sense, 0)
-        self.flags = [
-            f"{name} shifted from {old:.0%} to {new:.0%}"
-            for name, (old, new) in changes.items()
-            if abs(new - old) > limit
-        ]
+    def of(
+        cls, target: str, version: int, tallies: Mapping[str | None, tuple[int, float]]
+    ) -> "TargetSummary":
+        """`tallies` has each sense's labels and votes, and under None those without a sense."""
+        senses = sorted(sense for sense in tallies if sense is not None)
+        labels, documents = map(sum, zip(*tallies.values(), strict=True))
+        answered = sum(tallies[sense][0] for sense in senses)
+        shares = {sense: tallies[sense][0] / answered for sense in senses}
+        votes = {sense: round(tallies[sense][1], 2) for sense in senses}
+        return cls(target, version, labels, answered / labels, shares, [], round(documents), votes)
 
 
 @dataclass
@@ -90,6 +83,9 @@ class RunRecord:
     labels: int = 0
     targets: list[TargetSummary] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    shards_waiting: int = 0
+    shards_moved: int = 0
+    shards_gone: int = 0
 
     def table(self) -> pa.Table:
         return pa.Table.from_pylist([asdict(self)], RUNS)
@@ -100,22 +96,11 @@ class RunRecord:
 
 def read_runs(store: Store) -> list[RunRecord]:
     rows = store.read("runs", RUNS).sort_by("started_at").to_pylist(maps_as_pydicts="strict")
-    return [
-        RunRecord(**row | {"targets": [TargetSummary(**t) for t in row["targets"]]}) for row in rows
-    ]
+    for row in rows:
+        row["targets"] = [TargetSummary(**_set_fields(one)) for one in row["targets"]]
+    return [RunRecord(**_set_fields(row)) for row in rows]
 
 
-def flag_shifts(summaries: Sequence[TargetSummary], earlier: Sequence[RunRecord]) -> None:
-    """Compare each target with the last run that wrote at least as many of its labels.
-
-    A small night is a poor yardstick. Where no run wrote as many, the largest one serves.
-    """
-    history: dict[str, list[TargetSummary]] = {}
-    for run in reversed(earlier):
-        for summary in run.targets:
-            history.setdefault(summary.target, []).append(summary)
-    for summary in summaries:
-        if summary.target in history:
-            summary.flag_shifts(
-                max(history[summary.target], key=lambda s: min(s.labels, summary.labels))
-            )
+def _set_fields(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A column that is newer than the row is null there, and takes its default."""
+    return {name: value for name, value in row.items() if value is not None}

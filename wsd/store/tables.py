@@ -1,8 +1,7 @@
 """A store: a folder of Delta tables. Spark writes them; small local ones are read without it."""
 
-import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -38,53 +37,52 @@ class Store:
 
     def exists(self, table: str) -> bool:
         # A run that was killed in its first commit leaves a log folder with no commit in it.
-        log = f"{self.path}/{table}/_delta_log"
-        return any(
-            self.files.exists(f"{log}/{name}") for name in (f"{0:020}.json", "_last_checkpoint")
-        )
+        signs = f"{0:020}.json", "_last_checkpoint"
+        return any(self.files.exists(f"{self.log_of(table)}/{name}") for name in signs)
+
+    def log_of(self, table: str) -> str:
+        return f"{self.path}/{table}/_delta_log"
+
+    def version(self, table: str) -> int:
+        commits = self.files.list(self.log_of(table))
+        return max(int(name[:-5]) for *_, name in commits if re.fullmatch(r"\d+\.json", name))
 
     def frame(self, table: str) -> "DataFrame":
         """The table as it is now. Unpinned, a frame would also show later commits."""
         from wsd.spark.session import spark_session
 
-        commits = self.files.list(f"{self.path}/{table}/_delta_log")
-        version = max(int(name[:-5]) for *_, name in commits if re.fullmatch(r"\d+\.json", name))
-        reader = spark_session().read.format("delta").option("versionAsOf", version)
+        reader = spark_session().read.format("delta").option("versionAsOf", self.version(table))
         return reader.load(f"{self.path}/{table}")
 
-    def read(
-        self, table: str, schema: pa.Schema, where: Mapping[str, Sequence[Any]] | None = None
-    ) -> pa.Table:
-        """A small table, or the rows whose columns have these values."""
+    def read(self, table: str, schema: pa.Schema, where: str = sql.EVERYTHING) -> pa.Table:
+        """A small table, or some rows of one. A column that it lacks is null."""
         if not self.exists(table):
             return schema.empty_table()
-        if self.folder is None:
-            frame = self.frame(table)
-            for column, values in (where or {}).items():
-                frame = frame.where(sql.is_in(f"string({column})", map(str, values)))
-            return frame.select(*schema.names).toArrow().cast(schema)
-        return self._read_local(table, schema, where or {})
+        if self.folder:
+            rows = self.scan(table, schema.names, where).read_all()
+        else:
+            frame = self.frame(table).where(where)
+            rows = frame.select(*(one for one in schema.names if one in frame.columns)).toArrow()
+        for name in set(schema.names) - set(rows.column_names):
+            rows = rows.append_column(name, pa.nulls(len(rows)))
+        return rows.select(schema.names).cast(schema)
 
-    def _read_local(self, table: str, schema: pa.Schema, where: Mapping[str, Any]) -> pa.Table:
-        import pyarrow.compute as pc
-
-        parts = [schema.empty_table()]
-        for batch in self.local_batches(table, schema.names):
-            for column, values in where.items():
-                batch = batch.filter(pc.is_in(batch[column], pa.array(values, batch[column].type)))
-            parts.append(pa.table(batch).select(schema.names).cast(schema))
-        return pa.concat_tables(parts)
-
-    def local_batches(self, table: str, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
-        """Read with no JVM. A file that is older than a column comes without that column."""
-        import pyarrow.parquet as pq
+    def scan(
+        self, table: str, columns: Sequence[str], where: str = sql.EVERYTHING
+    ) -> pa.RecordBatchReader:
+        """Those of the columns that a local table has, read with no JVM."""
         from deltalake import DeltaTable
 
         assert self.folder
-        # Our tables have neither partitions nor deletion vectors, so their files are all there is.
-        for uri in DeltaTable(self.folder / table).file_uris():
-            file = pq.ParquetFile(self.folder / table / os.path.basename(uri))
-            yield from file.iter_batches(columns=columns)
+        delta = DeltaTable(self.folder / table)
+        present = [field.name for field in delta.schema().fields if field.name in columns]
+        reader = pa.RecordBatchReader.from_stream(delta.scan(present, where))
+        # Few of Arrow's functions take the views of strings that come from there.
+        plain = [
+            one.with_type(pa.string()) if one.type == pa.string_view() else one
+            for one in reader.schema
+        ]
+        return reader.cast(pa.schema(plain))
 
     def write(self, table: str, rows: "DataFrame", *, replace: str = sql.NOTHING) -> None:
         """Add the rows and remove the old ones that match `replace`, in one commit."""
@@ -98,6 +96,9 @@ class Store:
         else:
             writer = writer.mode("overwrite").option("replaceWhere", replace)
         writer.save(f"{self.path}/{table}")
+
+    def delete(self, table: str, rows: str) -> None:
+        self.alter(table, lambda delta: delta.delete(rows))
 
     def alter(self, table: str, change: Callable[[Any], object]) -> None:
         """Apply a change to the table's `DeltaTable`, if it exists."""

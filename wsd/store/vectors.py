@@ -1,7 +1,7 @@
 """The `vectors` table, which keeps a window from being encoded twice."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from itertools import chain
 
 import pyarrow as pa
@@ -37,7 +37,11 @@ def with_stored_vectors(
 
 @contextmanager
 def encoded(
-    occurrences: DataFrame, targets: Iterable[str], store: Store, encoder: Encoder | None
+    occurrences: DataFrame,
+    targets: Iterable[str],
+    store: Store,
+    encoder: Encoder | None,
+    writing: Callable[[], AbstractContextManager[None]],
 ) -> Iterator[DataFrame]:
     """With a vector for each row. New ones are stored at once, in case the run fails later."""
     if not encoder:
@@ -54,7 +58,8 @@ def encoded(
         with progress("Encoding"):
             rows.count()
             source = F.coalesce(_ORIGIN, "source") if _ORIGIN in rows.columns else F.col("source")
-            keep_new_vectors(rows.withColumn("source", source), store)
+            with writing():
+                keep_new_vectors(rows.withColumn("source", source), store)
         yield rows
     finally:
         rows.unpersist()
@@ -66,9 +71,8 @@ def corpus_sample(occurrences: DataFrame, limit: int) -> DataFrame:
 
 
 def keep_new_vectors(rows: DataFrame, store: Store) -> None:
-    """`source` and `doc_id` let a vector be forgotten with its document."""
+    """The first three columns let a vector be forgotten with its document or target."""
     new = rows.where(f"{NEW_WINDOW} IS NOT NULL AND {VECTOR} IS NOT NULL")
     if not new.isEmpty():
-        store.write(
-            VECTORS, new.select("source", "doc_id", F.col(NEW_WINDOW).alias("window"), VECTOR)
-        )
+        window = F.col(NEW_WINDOW).alias("window")
+        store.write(VECTORS, new.select("source", "doc_id", "target", window, VECTOR))

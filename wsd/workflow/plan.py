@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from wsd.readers.options import ReadOptions
-from wsd.shards import SKIPPED, Search, Shard, look_again
+from wsd.listing import exists, look_again
+from wsd.shards import SKIPPED, Search, Shard
 from wsd.text.forms import covers
 
 
@@ -12,6 +12,7 @@ from wsd.text.forms import covers
 class Plan:
     read: list[Shard] = field(default_factory=list)
     unchanged: int = 0
+    gone: list[Shard] = field(default_factory=list)  # moved or deleted, now or long ago
     missing: dict[str, list[str]] = field(default_factory=dict)  # source -> targets it lacks
     reanalyse: set[str] = field(default_factory=set)  # targets
 
@@ -24,32 +25,25 @@ def make_plan(
     gaps = _Gaps(wanted)
     for shard in listed:
         known = ledger.get(shard.source)
-        if known and shard.options == ReadOptions():
-            shard = _with_options_of(known, shard)
         if known and not _differs(known, shard) and not gaps.unsearched(known):
             plan.unchanged += shard.format != SKIPPED
         else:
-            plan.read.append(replace(shard, forgotten=known.forgotten if known else ()))
+            plan.read.append(shard)
     listed_sources = {shard.source for shard in listed}
-    for known in ledger.values():
-        if known.source not in listed_sources and (targets := gaps.unsearched(known)):
-            now = look_again(known)
-            if now:
-                plan.read.append(replace(now, forgotten=known.forgotten))
+    for known in (shard for shard in ledger.values() if shard.source not in listed_sources):
+        if targets := gaps.unsearched(known):
+            if now := look_again(known):
+                plan.read.append(now)
             else:
                 plan.missing[known.source] = targets
-    to_read = {shard.source for shard in plan.read}
+                plan.gone.append(known)
+        elif known.gone or not exists(known):
+            plan.gone.append(known)
     for known in ledger.values():
-        if known.source not in to_read and known.occurrences:
+        # A shard that is to be read counts too: if it must wait, its stored rows are what remains.
+        if known.occurrences:
             plan.reanalyse.update(gaps.stale(known))
     return plan
-
-
-def _with_options_of(known: Shard, shard: Shard) -> Shard:
-    """A run that gives no reading options reads a known shard as it was read before."""
-    if known.format == SKIPPED:
-        return shard
-    return replace(shard, options=known.options, format=known.format)
 
 
 def _differs(known: Shard, shard: Shard) -> bool:

@@ -1,17 +1,14 @@
 """A run's new labels: of what it has read, and of the stored occurrences that it redoes."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
 
 from wsd import sql
 from wsd.encoder.vectors import NEW_WINDOW, VECTOR_COLUMNS
-from wsd.errors import InputError
-from wsd.labelling import LABELS
 from wsd.model import TargetModel
-from wsd.shards import Shard
 from wsd.spark.frames import (
     MANY_TARGETS,
     by_document,
@@ -26,6 +23,7 @@ from wsd.spark.progress import progress
 from wsd.store import vectors
 from wsd.store.runs import TargetSummary
 from wsd.store.tables import Store
+from wsd.workflow.carried import column_name
 from wsd.workflow.intake import Intake
 
 
@@ -61,10 +59,14 @@ class NewLabels:
         self._labels.unpersist()
 
     def summaries(self) -> list[TargetSummary]:
-        counts: dict[str, dict[str | None, int]] = defaultdict(dict)
+        counts: dict[str, dict[str | None, tuple[int, float]]] = defaultdict(dict)
+        document = "target", "source", "doc_id"
+        tallies = self._labels.groupBy(*document, "sense").count()
+        vote = F.col("count") / F.sum("count").over(Window.partitionBy(*document))
+        tallies = tallies.withColumn("vote", vote).groupBy("target", "sense").sum("count", "vote")
         with progress("Labelling"):
-            for target, sense, count in self._labels.groupBy("target", "sense").count().collect():
-                counts[target][sense] = count
+            for target, sense, labels, votes in tallies.collect():
+                counts[target][sense] = labels, votes
         return [
             TargetSummary.of(name, self._models[name].version, counts[name])
             for name in sorted(counts)
@@ -73,19 +75,6 @@ class NewLabels:
     def write(self, *, replace: str) -> None:
         if NEW_WINDOW in self._labels.columns:
             vectors.keep_new_vectors(self._labels, self._store)
-        columns = {_column_name(name): carried_values()[name] for name in self._carried}
+        columns = {column_name(name): carried_values()[name] for name in self._carried}
         labels = self._labels.withColumns(columns).drop("carried", *VECTOR_COLUMNS.names)
         self._store.write("labels", labels, replace=replace)
-
-
-def check_carried_names(shards: Sequence[Shard]) -> None:
-    for carry in {shard.options.carried for shard in shards}:
-        names = [*LABELS.names, "carried", *map(_column_name, carry)]
-        for name in carry:
-            if names.count(_column_name(name)) > 1:
-                raise InputError(f'--carry {name}: the labels already have a column "{name}".')
-
-
-def _column_name(carried: str) -> str:
-    """Delta allows other characters in a name only with a feature that few readers have."""
-    return re.sub(r"\W+", "_", carried.strip().lower())
