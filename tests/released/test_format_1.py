@@ -4,7 +4,7 @@ import json
 
 import pytest
 import spacy
-from planted import read_table
+from planted import files_that_hold, read_table
 
 import wsd as api
 from wsd.labelling import CORRECTED
@@ -72,3 +72,21 @@ def test_an_earlier_version_and_a_filled_sheet(released, expected, wsd):
     wsd("correct", released / "review.csv", "--store", store)
     labels = read_table(store, "labels", "doc_id", "sense", "rule")
     assert [list(row[:2]) for row in labels if row[2] == CORRECTED] == expected["answers"]
+
+
+def test_the_next_night_upgrades_the_store_and_keeps_the_forgotten_out(released, expected, wsd):
+    """The corpus is no longer where the store saw it, so its rows must follow it too."""
+    store, secret = released / "seeds", "someone@example.org"
+    assert files_that_hold(store, secret)
+    run = wsd("label", "--corpus", released / "corpus", "--store", store, "--json").json
+    assert (run["shards_moved"], run["warnings"]) == (2, [])
+    assert stored_labels(store) == expected["tables"]["seeds"]
+    assert all(date for (date,) in read_table(store, "labels", "date"))
+    assert read_table(store, "models", "model_version", "store_format") == [(1, 2), (2, 2)]
+    assert files_that_hold(store, secret) == files_that_hold(store, "Zebulon") == []
+    assert len(wsd("runs", "--store", store, "--json").json) == 4
+
+
+@pytest.mark.parametrize("name", STORES)
+def test_the_stored_labels(released, expected, name):
+    assert stored_labels(released / name) == expected["tables"][name]

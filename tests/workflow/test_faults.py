@@ -107,6 +107,15 @@ def test_a_second_run_leaves_with_a_message(site):
     assert (second.returncode, table_version(site.store, "runs")) == (1, 0)
 
 
+def test_ctrl_c_gets_one_line(site):
+    write_jsonl(site.corpus / "tuesday/part-0.jsonl", documents(30, 8))
+    driver = start(*site.bootstrap)
+    assert any(line.startswith("Reading") for line in iter(driver.stderr.readline, ""))
+    os.killpg(driver.pid, signal.SIGINT)
+    [line] = driver.stderr.read().splitlines()
+    assert (driver.wait(), line[:11]) == (130, "Interrupted")
+
+
 def test_a_newer_format_is_refused(site, wsd):
     import pyarrow as pa
 

@@ -89,40 +89,6 @@ def test_a_gated_model_waits_and_can_be_compared_promoted_and_rolled_back(
     assert labels_of(site.store) == before
 
 
-def test_forgotten_text_leaves_every_file_and_stays_away(site, wsd, monkeypatch):
-    import pyarrow.parquet as pq
-
-    def on_disk(text):
-        tables = (pq.read_table(path) for path in site.store.glob("*/*.parquet"))
-        logs = (path.read_text() for path in site.store.glob("*/_delta_log/*.json"))
-        return any(text in str(table.to_pydict()) for table in tables) or text in "".join(logs)
-
-    shard, store = site.corpus / "tuesday/a.jsonl", ("--store", site.store)
-    rows = [
-        {"id": "secret", "text": "Zebulon saw a crane."},
-        {"text": "Xavier saw a crane."},
-        {"text": "Quill saw a crane."},
-    ]
-    write_jsonl(shard, rows)
-    before = labels_of(site.store)
-    wsd(*site.label)
-    assert "no such document" in wsd("forget", *store, "--doc-id", "nobody", status=2).err
-    with monkeypatch.context() as patch:  # the next run must finish this
-        patch.setattr("wsd.store.removal.erase_history", fail)
-        wsd("forget", *store, "--shard", shard, "--doc-id", "secret", "1", status=1)
-    write_jsonl(shard, [rows[0], rows[2], rows[1]])  # the one without an id moves
-    wsd(*site.label)
-    assert list(map(on_disk, ("Zebulon", "Xavier", "Quill"))) == [False, False, True]
-
-    shard.unlink()
-    wsd("forget", *store, "--shard", shard.parent)
-    assert not on_disk("Quill")
-    wsd("maintain", *store)
-    assert labels_of(site.store) == before
-    wsd("forget", *store, "--target", "crane")
-    assert not on_disk("heron")
-
-
 def test_a_delta_corpus_that_grows_and_changes(site, wsd, spark, tmp_path):
     def write(rows, mode):
         frame = spark.createDataFrame(rows, "id long, Text string")

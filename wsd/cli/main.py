@@ -86,7 +86,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _leave_at_once(*_: object) -> None:
-    """On Ctrl-C. A run may be killed at any point, and unwinding it would only raise more errors."""
+    """On Ctrl-C. A run may be killed at any point, and unwinding would only raise more errors."""
     logging.disable()
     os.write(2, b"Interrupted. Nothing is lost; run the command again to finish its work.\n")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)

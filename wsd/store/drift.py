@@ -14,19 +14,24 @@ from wsd.store.runs import RunRecord, TargetSummary
 
 _MIN_SHIFT = 0.15
 _FALSE_ALARMS = 0.02  # the share of runs in which nothing has changed, and yet something is flagged
+_YARDSTICK = 10  # a run is compared with so many times its documents
 
 
 class _Measure(NamedTuple):
-    share: float  # of the labels
+    """Some of the labels among others, and the same by documents."""
+
+    labels: float
+    of_labels: float
     votes: float
     documents: float
 
+    @property
+    def share(self) -> float:
+        return self.labels / self.of_labels
+
 
 def flag_shifts(summaries: Sequence[TargetSummary], earlier: Sequence[RunRecord]) -> None:
-    """Compare each target with the last run that wrote at least as many of its labels.
-
-    A small night is a poor yardstick. Where no run wrote as many, the largest one serves.
-    """
+    """Compare each target with the runs before, taken together: one night is a poor yardstick."""
     history: dict[str, list[TargetSummary]] = {}
     for run in reversed(earlier):
         for summary in run.targets:
@@ -34,10 +39,7 @@ def flag_shifts(summaries: Sequence[TargetSummary], earlier: Sequence[RunRecord]
     changes = [
         (now, *change)
         for now in summaries
-        if now.target in history
-        for change in _changes(
-            max(history[now.target], key=lambda one: min(one.labels, now.labels)), now
-        )
+        for change in _changes(list(_recent(history.get(now.target, []), now)), now)
     ]
     # The more comparisons a run makes, the more each must show.
     limit = NormalDist().inv_cdf(_FALSE_ALARMS / 2 / max(len(changes), 1)) ** 2
@@ -46,21 +48,38 @@ def flag_shifts(summaries: Sequence[TargetSummary], earlier: Sequence[RunRecord]
             summary.flags.append(f"{name} shifted from {old.share:.0%} to {new.share:.0%}")
 
 
-def _changes(before: TargetSummary, now: TargetSummary) -> Iterator[tuple[str, _Measure, _Measure]]:
-    if not before.documents:  # that run did not count them, so they are estimated
-        size = before.labels * now.documents / now.labels
-        votes = {sense: share * before.coverage * size for sense, share in before.shares.items()}
-        before = replace(before, documents=round(size) or 1, votes=votes)
-    both = before, now
-    if before.coverage != now.coverage:
-        old, new = (_Measure(one.coverage, sum(one.votes.values()), one.documents) for one in both)
-        yield "coverage", old, new
-    for sense in sorted({*before.shares, *now.shares} if before.shares and now.shares else ()):
-        old, new = (
-            _Measure(one.shares.get(sense, 0), one.votes.get(sense, 0), sum(one.votes.values()))
-            for one in both
-        )
-        yield f'"{sense}"', old, new
+def _recent(history: Sequence[TargetSummary], now: TargetSummary) -> Iterator[TargetSummary]:
+    """The latest first. A change of model relabels everything, so it is the last that counts."""
+    documents = 0
+    for one in history:
+        if documents >= _YARDSTICK * now.documents or one.model_version != history[0].model_version:
+            return
+        if not one.documents:  # that run did not count them, so they are estimated
+            size = one.labels * now.documents / now.labels
+            votes = {sense: share * one.coverage * size for sense, share in one.shares.items()}
+            one = replace(one, documents=round(size) or 1, votes=votes)
+        documents += one.documents
+        yield one
+
+
+def _changes(
+    before: Sequence[TargetSummary], now: TargetSummary
+) -> Iterator[tuple[str, _Measure, _Measure]]:
+    senses = sorted({sense for one in (*before, now) for sense in one.shares})
+    for sense in (None, *senses) if before else ():
+        old = _Measure(*map(sum, zip(*(_measure(one, sense) for one in before), strict=True)))
+        new = _measure(now, sense)
+        if old.of_labels and new.of_labels and old.share != new.share:
+            yield "coverage" if sense is None else f'"{sense}"', old, new
+
+
+def _measure(summary: TargetSummary, sense: str | None) -> _Measure:
+    """The sense among the labels that have one; or, given none, those among all."""
+    answered, votes = summary.coverage * summary.labels, sum(summary.votes.values())
+    if sense is None:
+        return _Measure(answered, summary.labels, votes, summary.documents)
+    labels = summary.shares.get(sense, 0) * answered
+    return _Measure(labels, answered, summary.votes.get(sense, 0), votes)
 
 
 def _g_statistic(old: _Measure, new: _Measure) -> float:

@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 LEASE_SECONDS = 60
 _RENEWALS_PER_LEASE = 6
 _ATTEMPTS = 4
+_SECONDS_TO_STEP_BACK = 1
 
 Check = Callable[[], None]  # raises StoreBusyError if the store is no longer this run's
 
@@ -76,7 +77,7 @@ class _Lease:
     def _take(self) -> None:
         for attempt in range(_ATTEMPTS):
             # Two runs that start together both step back, and the first to return wins.
-            time.sleep(random.random() * attempt)
+            time.sleep(random.random() * attempt * _SECONDS_TO_STEP_BACK)
             self._renewed_at = time.time()
             self._store.files.write(self._path, b"")
             times = {file.path: file.modified for file in self._store.files.list(self._folder)}
