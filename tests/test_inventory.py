@@ -63,7 +63,7 @@ def test_a_sense_map_gives_the_hierarchy(caplog):
         ("a.yaml", YAML.replace("pos:", "poss:"), 'line 7: unknown key "poss"'),
         ("a.yaml", YAML.replace("bird:", "01:"), "twice"),
         ("a.yaml", YAML.replace("bird:", "no:"), "twice"),
-        ("a.yaml", "targets: {a: {senses: &loop {b: {senses: *loop}}}}", "twice"),
+        ("a.yaml", "targets: {a: {senses: &loop {b: {senses: *loop}}}}", "is inside"),
         ("a.yaml", "targets: [", "not valid YAML"),
         ("a.senses", "a 1 b\nb 1 a", "below itself"),
         ("a.senses", "a 1 b\na 1 c", "two parents"),

@@ -5,6 +5,7 @@ from typing import Any
 
 DEPTHS = ("surface", "parsed")
 PRESETS = ("eker", "yarowsky")
+SHARED_KEYS = ("case_sensitive", "one_sense_per_document", "min_confidence")  # top, or per target
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ class Config:
     analysis: str | None = None  # None leaves the depth to the command
     pipeline: str | None = None  # None is spaCy's small pipeline for the language
     origin: str = "the configuration"  # for messages
+    # The settings of a target that only examples or an inventory name. Confidence is calibrated on
+    # lone occurrences, so the document has a say only on request.
+    unlisted: Target = Target("", one_sense_per_document=False)
 
 
 def frozen(fields: dict[str, Any]) -> dict[str, Any]:

@@ -23,13 +23,18 @@ def test_a_pipeline_fits_transforms_saves_and_loads(spark, model, texts, seeds, 
     assert wsd.load(stage).label(texts[0]) == model.label(texts[0])
 
 
-def test_fitting_on_examples(spark):
+def test_fitting_on_examples(spark, tmp_path):
     rows = []
     for row in documents(60, words=["crane"]):
         start = row["text"].lower().index("crane")
         rows.append(("crane", row["text"], start, start + 5, row["sense"]))
     examples = spark.createDataFrame(rows, ["target", "text", "start_char", "end_char", "sense"])
-    fitted = wsd.SenseEstimator(analysis="surface").fit(examples)
+    config = {"analysis": "surface", "min_confidence": 0.6, "case_sensitive": True}
+    wsd.SenseEstimator(config=config).save(str(tmp_path / "unfitted"))
+    fitted = wsd.SenseEstimator.load(str(tmp_path / "unfitted")).fit(examples)
+    crane = fitted.model.targets["crane"]
+    assert (crane.target.min_confidence, crane.target.case_sensitive) == (0.6, True)
+    assert (crane.analysis.depth, crane.uses_document) == ("surface", False)
     frame = spark.createDataFrame([(0, "A crane in the marsh reeds.")], ["n", "text"])
     assert fitted.transform(frame).first().labels[0].sense == "bird"
 

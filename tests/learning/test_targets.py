@@ -5,6 +5,7 @@ from wsd.config import Config, Sense, Target
 from wsd.errors import InputError
 from wsd.inventory import Inventory, SenseEntry
 from wsd.learning.targets import training_targets
+from wsd.readers.configuration import parse_config
 
 EXAMPLES = [marked("a [Kran]", "machine")._replace(where="a.csv, row 2")]
 
@@ -26,3 +27,14 @@ def test_a_sense_that_the_configuration_lacks_is_reported_with_its_row():
     config = Config((Target("crane", (Sense("bird"), Sense("hoist"))),))
     with pytest.raises(InputError, match='a.csv, row 2: "machine" is no sense of crane'):
         training_targets(EXAMPLES, config, Inventory())
+
+
+@pytest.mark.parametrize("listed", [{}, {"targets": {"bass": {"min_confidence": 0.1}}}])
+def test_settings_at_the_top_reach_a_target_that_is_not_listed(listed):
+    def crane(**top):
+        config = parse_config(top | listed, "config", needs_seeds=False)
+        return training_targets(EXAMPLES, config, Inventory())["crane"]
+
+    assert crane() == Target("crane", forms=("kran",), one_sense_per_document=False)
+    top = {"case_sensitive": True, "one_sense_per_document": True, "min_confidence": 1e-5}
+    assert crane(**top) == Target("crane", forms=("Kran",), **top)

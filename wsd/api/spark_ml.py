@@ -23,7 +23,7 @@ from pyspark.sql.types import ArrayType, StringType
 from wsd.api.fitting import Seeds, Settings, checked_config, learned, with_seeds
 from wsd.api.model import FILE_IN_FOLDER, LABEL, Model, load
 from wsd.api.texts import occurrence_tables
-from wsd.config import Config
+from wsd.config import SHARED_KEYS, Config
 from wsd.errors import InputError
 from wsd.inventory import Inventory
 from wsd.learning.targets import training_targets
@@ -193,12 +193,13 @@ def _examples(dataset: DataFrame, text: Column) -> list[Example]:
     return read_examples(files, ReadOptions(examples_format="parquet"), labelled=True)
 
 
-def _document(config: Config) -> dict[str, Any] | None:
+def _document(config: Config) -> dict[str, Any]:
     """A checked configuration as plain data again, which Spark ML can save as JSON."""
 
     def by_name(records: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
         return {one["name"]: {k: v for k, v in one.items() if k != "name"} for one in records}
 
     fields = {key: value for key, value in asdict(config).items() if key != "origin"}
+    unlisted = fields.pop("unlisted")
     targets = (one | {"senses": by_name(one["senses"])} for one in fields["targets"])
-    return fields | {"targets": by_name(targets)} if config.targets else None
+    return fields | {key: unlisted[key] for key in SHARED_KEYS} | {"targets": by_name(targets)}

@@ -23,8 +23,7 @@ def training_targets(
         spans[example.target].add(example.text[example.start_char : example.end_char])
     targets = {}
     for name in sorted({*spans, *configured, *inventory.entries}):
-        # Confidence is calibrated on lone occurrences, so the document has a say only on request.
-        target = configured.get(name, Target(name, one_sense_per_document=False))
+        target = configured.get(name, replace(config.unlisted, name=name))
         marked = set() if target.forms else {spelling(span, target) for span in spans[name]}
         if name in configured or not marked:
             target = with_forms(target, config.language)

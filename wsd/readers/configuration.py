@@ -1,54 +1,50 @@
 """The YAML configuration. Every mistake in it is reported at once, before Spark starts."""
 
+import re
 from collections.abc import Collection
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
 import yaml
 
-from wsd.config import DEPTHS, Config, Sense, Target
+from wsd.config import DEPTHS, SHARED_KEYS, Config, Sense, Target
 from wsd.errors import InputError
 from wsd.readers.decoding import decode_file
+from wsd.readers.yaml_nodes import read_yaml
 from wsd.text.lexicon import fold, languages, normalize
 
-_SHARED_KEYS = ("case_sensitive", "one_sense_per_document", "min_confidence")
-_TOP_KEYS = ("language", "analysis", "pipeline", "targets", *_SHARED_KEYS)
-_TARGET_KEYS = ("senses", "forms", "ban", *_SHARED_KEYS)
+_TOP_KEYS = ("language", "analysis", "pipeline", "targets", *SHARED_KEYS)
+_TARGET_KEYS = ("senses", "forms", "ban", *SHARED_KEYS)
 _SENSE_KEYS = ("seeds", "definition", "forms", "pin")
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-
-
-class _TextLoader(yaml.BaseLoader):
-    """Keeps every value as text, so `no` and `1990` stay words. Notes keys that are repeated."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(text)
-        self.repeated: list[str] = []
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        fields = super().construct_mapping(node, deep)
-        seen = set()
-        for key, value in node.value:
-            if key.value.strip() in seen:
-                line = key.start_mark.line + 1
-                self.repeated.append(f'line {line}: "{key.value}" is given twice. Merge the two.')
-            seen.add(key.value.strip())
-            if value.value in ("null", "~") and not value.style:
-                fields[key.value] = None
-        return fields
+_NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)(e-\d+)?", re.IGNORECASE)
 
 
 def read_config(name: str, content: bytes, encoding: str, *, needs_seeds: bool) -> Config:
+    repeated: list[str] = []
     try:
-        loader = _TextLoader(decode_file(content, encoding))
-        document = loader.get_single_data()
+        root = read_yaml(decode_file(content, encoding), _TOP_KEYS)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    except (yaml.YAMLError, RecursionError) as error:
-        problem = " ".join(str(error).replace('in "<unicode string>",', "at").split())
-        remedy = "Indent with spaces, and put values that have quotes or colons in 'single quotes'"
-        raise InputError(f"{name}: not valid YAML: {problem}. {remedy}.") from None
-    return parse_config(document, name, needs_seeds=needs_seeds, mistakes=loader.repeated)
+    document = root and _plain(root, repeated)
+    return parse_config(document, name, needs_seeds=needs_seeds, mistakes=dict.fromkeys(repeated))
+
+
+def _plain(node: yaml.Node, repeated: list[str]) -> Any:
+    """Lists, mappings and text. Notes the keys that are repeated."""
+    if isinstance(node, yaml.ScalarNode):
+        return node.value
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item, repeated) for item in node.value]
+    fields = {}
+    for key, value in node.value:
+        if key.value.strip() in fields:
+            line = key.start_mark.line + 1
+            repeated.append(f'line {line}: "{key.value}" is given twice. Merge the two.')
+        is_null = value.value in ("null", "~") and not value.style
+        fields[key.value.strip()] = None if is_null else _plain(value, repeated)
+    return fields
 
 
 def parse_config(
@@ -81,7 +77,8 @@ class _Checker:
             self._wrong("targets", "give at least one word, with its senses and their seeds.")
         targets = tuple(self._target(name, value, shared) for name, value in listed.items())
         pipeline = self._text(fields, "", "pipeline")
-        return Config(targets, language, analysis or None, pipeline or None, origin)
+        unlisted = replace(Config.unlisted, **shared)
+        return Config(targets, language, analysis or None, pipeline or None, origin, unlisted)
 
     def _target(self, name: str, value: Any, shared: dict[str, Any]) -> Target:
         key = f"targets.{name}"
@@ -119,7 +116,7 @@ class _Checker:
 
     def _settings(self, fields: dict[str, Any], key: str) -> dict[str, Any]:
         settings: dict[str, Any] = {}
-        for name in _SHARED_KEYS:
+        for name in SHARED_KEYS:
             text = self._text(fields, key, name)
             if not text:
                 continue
@@ -127,7 +124,7 @@ class _Checker:
                 settings[name] = _TRUTH[text.lower()]
             elif name != "min_confidence":
                 self._wrong(f"{key}.{name}", f'"{text}" is neither true nor false.')
-            elif text.replace(".", "", 1).isdecimal() and float(text) <= 1:
+            elif _NUMBER.fullmatch(text) and float(text) <= 1:
                 settings[name] = float(text)
             else:
                 self._wrong(f"{key}.{name}", f'"{text}" is not a number from 0 to 1, such as 0.8.')
