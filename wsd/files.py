@@ -3,11 +3,13 @@
 import glob
 import os
 import re
+import sys
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple, NoReturn, Protocol
+from typing import NamedTuple, Protocol
 from urllib.parse import quote, unquote
+from xml.etree import ElementTree
 
 from wsd.errors import InputError
 from wsd.readers.compression import decompress
@@ -40,12 +42,57 @@ def under_spark_submit() -> bool:
 
 def qualify(path: str) -> str:
     """The full form of a user's path. One without a scheme is on Hadoop's default file system."""
-    if not _SCHEME.match(path) and (under_spark_submit() or "HADOOP_CONF_DIR" in os.environ):
+    if not path.startswith("file:/") and (_SCHEME.match(path) or _default_may_be_remote()):
         from wsd.spark.hadoop import HadoopFiles
 
+        # Hadoop fills in the host, and spells the path as its listings will.
         path = HadoopFiles().qualify(path)
-    if _SCHEME.match(path) and not path.startswith("file:"):
-        return path.rstrip("/")
+        if not path.startswith("file:/"):
+            return path.rstrip("/") if path.count("/") > 1 else path
+    return _qualify_local(path)
+
+
+def locate(path: str) -> str:
+    """As `qualify`, for what only the driver opens: what exists on the local disk comes first."""
+    if not _SCHEME.match(path) and _expand(Path(shown(local := _qualify_local(path))))[1]:
+        return local
+    return qualify(path)
+
+
+def _default_may_be_remote() -> bool:
+    """Whether Hadoop must be asked. Its files are read first, since a JVM is slow to start."""
+    if under_spark_submit():
+        return True
+    if "HADOOP_CONF_DIR" not in os.environ:
+        return False
+    context = getattr(sys.modules.get("pyspark"), "SparkContext", None)
+    if context and context._active_spark_context:  # it may have been given a default in code
+        return True
+    spark = os.environ.get("SPARK_CONF_DIR") or Path(os.environ.get("SPARK_HOME", ""), "conf")
+    defaults = Path(spark, "spark-defaults.conf")
+    if defaults.is_file() and b"spark.hadoop.fs.default" in defaults.read_bytes():
+        return True
+    folders = [spark, *os.environ["HADOOP_CONF_DIR"].split(os.pathsep)]
+    return any(_may_name_remote_default(Path(folder, "core-site.xml")) for folder in folders)
+
+
+def _may_name_remote_default(site: Path) -> bool:
+    try:
+        root = ElementTree.parse(site).getroot()
+    except FileNotFoundError:
+        return False
+    except (OSError, ElementTree.ParseError):
+        return True
+    if root.find(".//{*}include") is not None:
+        return True
+    return any(
+        not one.findtext("value", one.get("value", "")).strip().startswith("file:")
+        for one in root.iter("property")
+        if one.findtext("name", one.get("name", "")).strip() in ("fs.defaultFS", "fs.default.name")
+    )
+
+
+def _qualify_local(path: str) -> str:
     local = re.sub("^file:/+", "/", path)
     if path.startswith("file:") and not os.path.exists(local):
         local = unquote(local)
@@ -86,7 +133,10 @@ def file_system(path: str) -> FileSystem:
 
 def list_files(pattern: str, what: str) -> list[File]:
     """The files that a user's file, folder or glob names, in order."""
-    path = qualify(pattern)
+    return _listed(qualify(pattern), pattern, what)
+
+
+def _listed(path: str, pattern: str, what: str) -> list[File]:
     files = sorted(set(file_system(path).list(path)))
     if not files:
         problem = (
@@ -98,12 +148,12 @@ def list_files(pattern: str, what: str) -> list[File]:
 
 def read_files(pattern: str, what: str) -> list[tuple[str, bytes]]:
     """The name and the decompressed content of each file. For small inputs only."""
-    files = list_files(pattern, what)
+    files = _listed(locate(pattern), pattern, what)
     return [(shown(file.path), _decompressed(file.path)) for file in files]
 
 
 def read_file(path: str, what: str) -> bytes:
-    file, *others = list_files(path, what)
+    file, *others = _listed(locate(path), path, what)
     if others:
         raise InputError(f"{path}: name one {what} file, not a folder.")
     return _decompressed(file.path)
@@ -123,10 +173,11 @@ class LocalFiles:
         named, roots = _expand(Path(shown(pattern)))
         for root in roots:
             if not os.path.isdir(root):
-                yield _local_file(root, named)
+                yield from _local_file(root, named)
                 continue
-            for folder, _, names in os.walk(root, onerror=_unreadable, followlinks=True):
-                yield from (_local_file(os.path.join(folder, name), named) for name in names)
+            for folder, _, names in os.walk(root, onerror=_refuse_unless_gone, followlinks=True):
+                for name in names:
+                    yield from _local_file(os.path.join(folder, name), named)
 
     def exists(self, path: str) -> bool:
         return os.path.exists(shown(path))
@@ -160,14 +211,17 @@ def _expand(pattern: Path) -> tuple[Path, list[str]]:
     return real, [str(real / one) for one in found]
 
 
-def _local_file(path: str, named: Path) -> File:
+def _local_file(path: str, named: Path) -> Iterator[File]:
     try:
         status = os.stat(path)
     except OSError as error:
-        _unreadable(error)
+        _refuse_unless_gone(error)
+        return
     inside = os.path.relpath(path, named)
-    return File(LOCAL + _resolved(path), status.st_size, status.st_mtime_ns // 10**6, inside)
+    yield File(LOCAL + _resolved(path), status.st_size, status.st_mtime_ns // 10**6, inside)
 
 
-def _unreadable(error: OSError) -> NoReturn:
-    raise InputError(f"{error.filename}: cannot be read: {error.strerror}.") from None
+def _refuse_unless_gone(error: OSError) -> None:
+    """Writers rename their files while we list them. A link to nothing is still a mistake."""
+    if not isinstance(error, FileNotFoundError) or os.path.islink(error.filename):
+        raise InputError(f"{error.filename}: cannot be read: {error.strerror}.") from None

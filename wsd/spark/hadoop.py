@@ -45,10 +45,11 @@ class HadoopFiles:
         return system.makeQualified(hadoop_path).toString()
 
     def list(self, pattern: str) -> Iterator[File]:
+        pattern = self.qualify(pattern)
         system, path = self._open(pattern)
         exact = system.exists(path)
         roots = [system.getFileStatus(path)] if exact else system.globStatus(path)
-        named = f"{pattern}/" if exact else re.split(r"[^/]*[*?\[{]", pattern)[0]
+        named = f"{pattern.rstrip('/')}/" if exact else re.split(r"[^/]*[*?\[{]", pattern)[0]
         for root in roots or []:
             files = system.listFiles(root.getPath(), True)
             while files.hasNext():
