@@ -1,10 +1,13 @@
 """Confusion sets: where each sense has its own spellings, the corpus labels itself."""
 
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import pyarrow as pa
 
 from wsd.config import Target
+from wsd.learning.seed_hits import SeedHits, TargetHits
 from wsd.model import TargetModel
 from wsd.text.forms import spelling
 
@@ -23,12 +26,31 @@ def labelled_by_form(occurrences: pa.Table, target: Target) -> pa.Table:
 
 def checked(model: TargetModel) -> TargetModel:
     """Name the senses that the corpus never spells out. One sense alone is no model."""
-    name = model.target.name
-    notes = tuple(
-        f"{name}.senses.{sense.name}: none of its forms ({', '.join(sense.forms)}) occurs in the "
-        "corpus, so this sense cannot be learned. Add text that has them."
-        for sense in model.target.senses
-        if sense.name not in model.senses
-    )
     lists = model.lists if len(model.senses) > 1 else {}
-    return replace(model, method="forms", lists=lists, notes=notes)
+    return replace(model, method="forms", lists=lists, notes=_notes(model.target, model.senses))
+
+
+def form_hits(
+    target: Target, words: Mapping[str, int], learned_from: Collection[str]
+) -> TargetHits:
+    """From the count of each word as it is written, and the words in the sample to learn from."""
+    counts: Counter[str] = Counter()
+    for word, count in words.items():
+        counts[spelling(word, target)] += count
+    forms = {
+        spelling(form, target): (one.name, form) for one in target.senses for form in one.forms
+    }
+    hits = [SeedHits(*forms[spelled], counts[spelled], 0, None) for spelled in forms]
+    senses = {forms[spelling(word, target)][0] for word in learned_from}
+    senses |= {sense.name for sense in target.senses if sense.pin and learned_from}
+    spelled_out, notes = sum(one.hits for one in hits), list(_notes(target, senses))
+    return TargetHits(target.name, counts.total(), spelled_out, len(senses) > 1, hits, notes)
+
+
+def _notes(target: Target, learned: Collection[str]) -> tuple[str, ...]:
+    return tuple(
+        f"{target.name}.senses.{sense.name}: none of its forms ({', '.join(sense.forms)}) occurs "
+        "in the text that is learned from, so this sense cannot be learned. Add text that has them."
+        for sense in target.senses
+        if sense.name not in learned
+    )

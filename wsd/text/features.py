@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from wsd.rules.matrix import Features
 from wsd.text.analysis import Analysis, analyse
 from wsd.text.context_features import context_features
 from wsd.text.eker_features import eker_features
+from wsd.text.hidden_form import parses_without_form, without_form
 from wsd.text.parser import Parse
 from wsd.text.rich_features import rich_features, windows, with_even_topic
 from wsd.text.syntax_features import syntax_features
 from wsd.text.word_classes import listed_classes
 
 CONTEXT, EKER, RICH = "context", "eker", "rich"
-_HIDDEN = "_"
 _ROWS_TOGETHER = 10_000
 
 
@@ -32,12 +31,14 @@ class FeatureSet:
 
 
 def extract_features(occurrences: pa.Table, analysis: Analysis, wanted: FeatureSet) -> Features:
-    if wanted.hide_form:
-        occurrences, analysis = _hide_form(occurrences, analysis, wanted.kind)
+    if wanted.hide_form and wanted.kind != EKER:
+        analysis = Analysis(analysis.language)  # a parse gives the form away
     occurrences = analyse(occurrences, analysis)
-    if wanted.hide_form:
-        occurrences = _without_accents(occurrences)
     parsed = parses(occurrences) if analysis.tagger else []
+    if wanted.hide_form:
+        if parsed:
+            parsed = parses_without_form(parsed, occurrences["word"].to_pylist(), analysis)
+        occurrences = without_form(occurrences)
     if wanted.kind == EKER:
         return Features.from_rows(eker_features(one, wanted.phrases) for one in parsed)
     context = context_features(occurrences, analysis.language, wanted.phrases)
@@ -83,25 +84,3 @@ def _rich(
     classes = listed_classes(wanted.classes)
     rows = zip(windows(occurrences, language), parsed or nothing, hints, strict=True)
     return Features.from_rows(rich_features(*row, classes, wanted.idioms) for row in rows)
-
-
-def _hide_form(occurrences: pa.Table, analysis: Analysis, kind: str) -> tuple[pa.Table, Analysis]:
-    """A parse gives the word away. The thesis's features need one, so it is made again."""
-
-    def fill(table: pa.Table, name: str, value: str | None) -> pa.Table:
-        column = pa.repeat(pa.scalar(value, pa.string()), len(table))
-        return table.set_column(table.schema.get_field_index(name), name, column)
-
-    occurrences = fill(occurrences, "word", _HIDDEN)
-    if kind == EKER:
-        return fill(occurrences, "analysis", None), analysis
-    return occurrences, Analysis(analysis.language)
-
-
-def _without_accents(occurrences: pa.Table) -> pa.Table:
-    """Text whose target needs its accent restored has lost the accents around it too."""
-    for name in ("tokens_before", "tokens_after"):
-        apart = pc.utf8_normalize(occurrences[name], "NFD")
-        bare = pc.replace_substring_regex(apart, "[\u0300-\u036f]", "")
-        occurrences = occurrences.set_column(occurrences.schema.get_field_index(name), name, bare)
-    return occurrences

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 import pyarrow.compute as pc
 
 from wsd.config import Config, Target
+from wsd.learning.confusion import is_confusion_set
 from wsd.learning.grouping import GROUPS
 from wsd.learning.seed_hits import TargetHits, count_seed_hits
 from wsd.learning.suggestion import Suggestion, suggest_senses
@@ -13,6 +14,7 @@ from wsd.readers.options import MAX_REJECTS
 from wsd.shards import Shard
 from wsd.spark.count import SparkEvidence
 from wsd.spark.extract import Extraction, extract
+from wsd.spark.learn import count_form_hits
 from wsd.spark.progress import progress
 from wsd.spark.sampling import first_by_hash
 from wsd.text.analysis import Analysis
@@ -48,11 +50,15 @@ def check_seeds(
     max_rejects: float = MAX_REJECTS,
 ) -> list[TargetHits]:
     targets = [with_forms(target, config.language) for target in config.targets]
-    with (
-        _occurrences(targets, shards, analysis, max_rejects) as found,
-        closing(SparkEvidence(found.occurrences, found.found.total())) as evidence,
-    ):
-        return count_seed_hits(evidence, targets, analysis, preset)
+    hits = []
+    with _occurrences(targets, shards, analysis, max_rejects) as found:
+        if seeded := [target for target in targets if not is_confusion_set(target)]:
+            with closing(SparkEvidence(found.occurrences, found.found.total())) as evidence:
+                hits += count_seed_hits(evidence, seeded, analysis, preset)
+        if spelled := list(filter(is_confusion_set, targets)):
+            hits += count_form_hits(found.occurrences, spelled)
+    by_name = {one.target: one for one in hits}
+    return [by_name[target.name] for target in targets]
 
 
 @contextmanager
