@@ -82,7 +82,11 @@ def _with_lots(labels: pa.Table) -> pa.Table:
 
 
 def _sorted(rows: pa.Table, *keys: str) -> pa.Table:
-    return rows.sort_by([(key, "ascending", "at_start") for key in ("target", *keys, *_PLACE[1:])])
+    """Nulls come first. Arrow's option for that is spelled differently from version to version."""
+    columns: dict[str, pa.ChunkedArray] = {}
+    for key in ("target", *keys, *_PLACE[1:]):
+        columns |= {f"has {key}": rows[key].is_valid(), key: rows[key]}
+    return rows.take(pc.sort_indices(pa.table(columns), [(name, "ascending") for name in columns]))
 
 
 def _first(rows: pa.Table, keys: Sequence[str], count: int) -> pa.Table:
