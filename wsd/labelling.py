@@ -1,18 +1,20 @@
 """Apply models to occurrences. The Spark jobs, the commands and the Python API all come here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd.cascade import Opinion, with_second_opinions
-from wsd.model import PINNED, TOP, TargetModel
+from wsd.model import PINNED, TOP, WITH_ENCODER, TargetModel
 from wsd.rules import names
-from wsd.rules.decision_list import Decisions, tempered
+from wsd.rules.decision_list import POOLED, Decisions, tempered
+from wsd.rules.discourse import Discourse
 from wsd.rules.matrix import Features
 from wsd.rules.routing import follow
-from wsd.text.features import features_of_each
+from wsd.text.blocks import LongDocument, blocks
+from wsd.text.features import extract_features, features_of_each
 from wsd.text.lexicon import normalize
 from wsd.text.occurrences import OCCURRENCES, by_target, places_of, select_forms, stable_hash
 
@@ -38,33 +40,74 @@ def label_occurrences(
     Rows that lack their model's forms are dropped, unless they are `marked` in examples.
     If there is a `vector` column, it comes back with the vectors that an encoder had to add.
     """
-    schema = pa.schema([*occurrences.schema, *LABEL_COLUMNS])
     asked = []
     for name, rows in by_target(occurrences):
         rows = rows if marked else select_forms(rows, models[name].target)
         if len(rows):
             asked.append((rows, models[name]))
+    return _labelled(occurrences.schema, _opinions(asked, {}))
+
+
+def label_in_blocks(
+    batches: Iterable[pa.RecordBatch],
+    models: Mapping[str, TargetModel],
+    rows: int,
+    *,
+    marked: bool = False,
+) -> Iterator[pa.Table]:
+    """The same for a stream, with about so many rows in memory, however long a document is."""
+    for block in blocks(batches, rows):
+        if isinstance(block, LongDocument):
+            yield from _label_long_document(block, models[block.target], marked)
+        else:
+            yield label_occurrences(block, models, marked=marked)
+
+
+def _label_long_document(
+    document: LongDocument, model: TargetModel, marked: bool
+) -> Iterator[pa.Table]:
+    """A first reading adds up the document's evidence, and a second one labels."""
+    places = document.select_forms(None if marked else model.target)
+
+    def evidence(name: str) -> Iterator[np.ndarray]:
+        for rows in document.parts():
+            features = extract_features(rows, model.analysis, model.features)
+            yield features.values @ model.lists[name].matcher(features.names).weights
+
+    whole = {
+        name: Discourse.of(places, len(model.senses), evidence(name))
+        for name in (TOP, WITH_ENCODER)
+        if model.uses_document and name in model.lists and model.lists[name].decide == POOLED
+    }
+    for rows in document.parts():
+        yield _labelled(rows.schema, _opinions([(rows, model)], whole))
+
+
+def _labelled(columns: pa.Schema, opinions: Iterable[Opinion]) -> pa.Table:
+    schema = pa.schema([*columns, *LABEL_COLUMNS])
     parts = [schema.empty_table()]
-    for model, rows, _, decisions in _opinions(asked):
+    for model, rows, _, decisions, _ in opinions:
         labels = [*_labels(rows, model, decisions), pa.repeat(model.version, len(rows))]
-        parts.append(
-            pa.table([*rows.select(occurrences.column_names).columns, *labels], schema=schema)
-        )
+        parts.append(pa.table([*rows.select(columns.names).columns, *labels], schema=schema))
     return pa.concat_tables(parts)
 
 
 def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
     """What the model says of one target's occurrences."""
-    return _opinions([(occurrences, model)])[0].decisions
+    return _opinions([(occurrences, model)], {})[0].decisions
 
 
-def _opinions(asked: Sequence[tuple[pa.Table, TargetModel]]) -> list[Opinion]:
+def _opinions(
+    asked: Sequence[tuple[pa.Table, TargetModel]], whole: Mapping[str, Discourse]
+) -> list[Opinion]:
     features = features_of_each(
         (rows, model.analysis, model.features) for rows, model in asked if model.learned
     )
     return with_second_opinions(
         [
-            _ask_rules(rows, model, next(features)) if model.learned else _silence(rows, model)
+            _ask_rules(rows, model, next(features), whole)
+            if model.learned
+            else _silence(rows, model)
             for rows, model in asked
         ]
     )
@@ -76,9 +119,11 @@ def _silence(occurrences: pa.Table, model: TargetModel) -> Opinion:
     return Opinion(model, occurrences, Features.from_rows([]), nothing)
 
 
-def _ask_rules(occurrences: pa.Table, model: TargetModel, features: Features) -> Opinion:
+def _ask_rules(
+    occurrences: pa.Table, model: TargetModel, features: Features, whole: Mapping[str, Discourse]
+) -> Opinion:
     places = places_of(occurrences) if model.target.one_sense_per_document else None
-    decisions = follow(model.lists, TOP, features, places)
+    decisions = follow(model.lists, TOP, features, places, whole.get(TOP))
     if model.tempering != 1:
         probabilities = tempered(decisions.probabilities, model.tempering)
         decisions = decisions._replace(probabilities=probabilities)
@@ -89,7 +134,7 @@ def _ask_rules(occurrences: pa.Table, model: TargetModel, features: Features) ->
             pinned.answered | decisions.answered,
             pc.coalesce(pinned.rules, decisions.rules),
         )
-    return Opinion(model, occurrences, features, decisions)
+    return Opinion(model, occurrences, features, decisions, whole)
 
 
 def _labels(occurrences: pa.Table, model: TargetModel, decisions: Decisions) -> list[pa.Array]:

@@ -4,7 +4,8 @@ import pytest
 from scipy import sparse
 
 from wsd.rules.counting import Block, Counts, Relabelling, count_evidence
-from wsd.rules.decision_list import DOCUMENT_SHIFT, FIRST, POOLED, DecisionList, Matcher
+from wsd.rules.decision_list import FIRST, POOLED, DecisionList, Matcher
+from wsd.rules.discourse import DOCUMENT_SHIFT
 from wsd.rules.matrix import Features, fixed_point
 
 

@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 
 from wsd import portable
-from wsd.api.texts import occurrence_tables
+from wsd.api.texts import ROWS_PER_TABLE, occurrence_tables
 from wsd.errors import InputError
 from wsd.explanation import Explanation, explain
-from wsd.files import file_system, qualify
-from wsd.labelling import LABEL_COLUMNS, label_occurrences
+from wsd.files import file_system, locate
+from wsd.labelling import LABEL_COLUMNS, label_in_blocks
 from wsd.model import TargetModel
 from wsd.model_data import rule_table
 from wsd.store.models import active_versions, load_models
@@ -69,9 +69,11 @@ class Model:
     def label_arrow(self, texts: Iterable[str | None]) -> pa.ListArray:
         """The same, as an Arrow list of structs per text."""
         texts = texts if isinstance(texts, str) else list(texts)
+        tables = filter(len, occurrence_tables(texts, self.finder))
+        batches = (batch for table in tables for batch in table.to_batches())
         parts = [
-            label_occurrences(table, self.targets).select(["position", *LABEL.names])
-            for table in filter(len, occurrence_tables(texts, self.finder))
+            labels.select(["position", *LABEL.names])
+            for labels in label_in_blocks(batches, self.targets, 2 * ROWS_PER_TABLE)
         ]
         if not parts:  # the usual case for a single sentence
             return pa.array([()] * len(texts), pa.list_(pa.struct(LABEL)))
@@ -92,7 +94,7 @@ class Model:
 
     def save(self, path: Path) -> None:
         """Write one Parquet file, which `load` reads."""
-        file = qualify(os.fspath(path))
+        file = locate(os.fspath(path))
         file_system(file).write(file, portable.to_bytes(self.targets))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -111,7 +113,7 @@ class Model:
 
 def load(path: Path) -> Model:
     """From a store, whose active models it takes, or from what `save` or Spark ML wrote."""
-    place = qualify(os.fspath(path))
+    place = locate(os.fspath(path))
     files = file_system(place)
     if not files.exists(place):
         raise InputError(f"{os.fspath(path)}: no such store or saved model.")

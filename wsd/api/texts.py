@@ -10,12 +10,12 @@ from wsd.records import Document
 from wsd.text.finder import Finder
 from wsd.text.occurrences import Row, document_rows, occurrence_table
 
-_ROWS_PER_TABLE = 10_000
+ROWS_PER_TABLE = 10_000
 _SURROGATE = re.compile("[\ud800-\udfff]")  # Python's strings can hold them, and Arrow's cannot
 
 
 def occurrence_tables(texts: Iterable[str | None], finder: Finder) -> Iterator[pa.Table]:
-    """At least one table, each of whole documents. `position` is the index of the text."""
+    """At least one table. A long text fills several. `position` is the index of the text."""
     if isinstance(texts, str):
         raise InputError("Expected several texts, but got one string. Put it in a list.")
     rows: list[Row] = []
@@ -24,11 +24,14 @@ def occurrence_tables(texts: Iterable[str | None], finder: Finder) -> Iterator[p
             if text is None or isinstance(text, float) and text != text:  # pandas's blank
                 continue
             raise InputError(f"Text {position} is a {type(text).__name__}, not a string.")
-        if hits := finder.find(text):
-            rows += document_rows("", Document(position, str(position), _storable(text)), hits)
-        if len(rows) >= _ROWS_PER_TABLE:
-            yield occurrence_table(rows)
-            rows = []
+        if not (hits := finder.find(text)):
+            continue
+        document = Document(position, str(position), _storable(text))
+        for start in range(0, len(hits), ROWS_PER_TABLE):
+            rows += document_rows("", document, hits[start : start + ROWS_PER_TABLE])
+            if len(rows) >= ROWS_PER_TABLE:
+                yield occurrence_table(rows)
+                rows = []
     yield occurrence_table(rows)
 
 

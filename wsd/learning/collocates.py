@@ -8,7 +8,7 @@ from scipy import sparse
 
 from wsd.rules import names
 from wsd.rules.counting import document_weights
-from wsd.rules.decision_list import DOCUMENT_SHIFT
+from wsd.rules.discourse import DOCUMENT_SHIFT
 from wsd.text.analysis import Analysis, analyse
 from wsd.text.context_features import Context, content_lemmas
 from wsd.text.features import FeatureSet, extract_features

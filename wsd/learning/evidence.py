@@ -17,10 +17,12 @@ from wsd.rules.counting import (
     choose_vocabulary,
     count_evidence,
     count_features,
+    without_documents,
 )
 from wsd.rules.matrix import Features
 from wsd.text.analysis import Analysis
-from wsd.text.features import FeatureSet, features_of_each
+from wsd.text.blocks import LongDocument
+from wsd.text.features import FeatureSet, extract_features, features_of_each
 from wsd.text.occurrences import by_target, places_of, select_forms
 
 
@@ -57,6 +59,22 @@ def featurize(
     extracted = features_of_each((rows, one.analysis, one.features) for one, rows in parts)
     for (request, rows), features in zip(parts, extracted, strict=True):
         yield request.target.name, with_marks(features, rows, request.corrections), places_of(rows)
+
+
+def featurize_long(
+    document: LongDocument, request: Request
+) -> Iterator[tuple[Features, np.ndarray, pa.Table, int]]:
+    """Per part: its features, places and feature counts, and how many occurrences are to come."""
+    left = whole = len(document.select_forms(request.target))
+    counted = pa.chunked_array([], pa.string())
+    for rows in document.parts():
+        features = extract_features(rows, request.analysis, request.features)
+        features, places = with_marks(features, rows, request.corrections), places_of(rows)
+        counts = without_documents(count_features(features, places, whole), counted)
+        new = counts["feature"].filter(counts["documents"].to_numpy() > 0)
+        counted = pa.chunked_array(counted.chunks + new.chunks, pa.string())
+        left -= len(rows)
+        yield features, places, counts, left
 
 
 class TableEvidence:

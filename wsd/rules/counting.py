@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from wsd.rules.decision_list import DOCUMENT_SHIFT, FIRST, Matcher, margins, softmax
+from wsd.rules.decision_list import FIRST, Matcher, margins, softmax
+from wsd.rules.discourse import DOCUMENT_SHIFT, Discourse
 from wsd.rules.matrix import VALUE_STEPS, Features, fixed_point, present, reduce_rows
 
 _SHARPENING = 2  # soft labels are squared: flatter ones let a rare sense absorb unclear cases
@@ -22,6 +23,7 @@ class Block(NamedTuple):
 
     values: sparse.csr_array
     places: np.ndarray
+    whole: Discourse | None = None  # if the rows are only a part of one long document
 
 
 class Relabelling(NamedTuple):
@@ -51,20 +53,31 @@ class Counts(NamedTuple):
         return cls(evidence, occurrences, packed[-2], packed[-1])
 
 
-def document_weights(places: np.ndarray) -> np.ndarray:
-    """A document with n occurrences counts as √n, so that one long article is not a sense."""
+def document_weights(places: np.ndarray, whole: int = 0) -> np.ndarray:
+    """A document with n occurrences counts as √n, so that one long article is not a sense.
+
+    `whole` is n, if the places are only a part of one document.
+    """
     documents = places >> DOCUMENT_SHIFT
-    return np.maximum(fixed_point(np.bincount(documents)[documents] ** -0.5, VALUE_STEPS), 1 / 64)
+    sizes = np.maximum(np.bincount(documents)[documents], whole)
+    return np.maximum(fixed_point(sizes**-0.5, VALUE_STEPS), 1 / 64)
 
 
-def count_features(features: Features, places: np.ndarray) -> pa.Table:
+def count_features(features: Features, places: np.ndarray, whole: int = 0) -> pa.Table:
     """In how many documents each feature occurs, and with what total value."""
     size = len(places)
     members = sparse.csr_array((np.ones(size), (places >> DOCUMENT_SHIFT, np.arange(size))))
     in_documents = np.bincount((members @ features.values).indices, minlength=len(features.names))
-    mass = document_weights(places) @ features.values
+    mass = document_weights(places, whole) @ features.values
     table = pa.table([features.names, in_documents, mass], schema=VOCABULARY)
     return table.filter(in_documents > 0)
+
+
+def without_documents(counts: pa.Table, counted: pa.ChunkedArray) -> pa.Table:
+    """A part of a long document does not count it again for the features of the earlier parts."""
+    documents = counts["documents"].to_numpy().copy()
+    documents[pc.index_in(counted, counts["feature"]).drop_null().to_numpy()] = 0
+    return counts.set_column(1, "documents", pa.array(documents))
 
 
 def add_feature_counts(counts: pa.Table) -> pa.Table:
@@ -101,7 +114,7 @@ def relabel(block: Block, step: Relabelling) -> tuple[np.ndarray, np.ndarray]:
         chosen = _nearest_seed(block.values, step.seeds)
         return chosen, senses[chosen]
     places = block.places if step.one_sense_per_document else None
-    scores, answered = step.matcher.scores(block.values, places)
+    scores, answered = step.matcher.scores(block.values, places, block.whole)
     chosen = np.where(answered, scores.argmax(axis=1), -1)
     if step.matcher.decide == FIRST:
         return chosen, senses[chosen]
@@ -150,7 +163,8 @@ def count_evidence(block: Block, step: Relabelling) -> Counts:
     occurrences = count_labels(block.values, whole)
     if step.matcher.decide == FIRST:
         return Counts(occurrences, occurrences, whole.sum(axis=0), whole.sum(axis=0))
-    weighted = counted = fixed_point(soft * document_weights(block.places)[:, None])
+    weights = document_weights(block.places, len(block.whole.places) if block.whole else 0)
+    weighted = counted = fixed_point(soft * weights[:, None])
     if step.trust < 1:
         trust = np.where(_seed_votes(block, step).any(axis=1), 1, step.trust)
         counted = fixed_point(weighted * trust[:, None])

@@ -8,20 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from wsd.rules.discourse import Discourse
 from wsd.rules.matrix import Features, fixed_point, positions_in, reduce_rows, row_numbers
 
 FIRST, POOLED = "first", "pooled"
 UNMATCHED = np.iinfo(np.int32).max
-
-# One sense per discourse: the other occurrences in a document pull an occurrence their way, but
-# never so hard that they overrule clear evidence of its own.
-_DISCOURSE_WEIGHT = 0.8
-_DISCOURSE_DAMPING = 0.7
-_MAX_DISCOURSE_PULL = 2.0
-_SAME_PASSAGE_CHARS = 120
-
-# A place is a document's number and an offset in it, as one integer. Rows are in order of place.
-DOCUMENT_SHIFT = 32
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
@@ -83,9 +74,11 @@ class DecisionList:
         weights[ranks >= 0] = self.weights[ranks[ranks >= 0]]
         return Matcher(np.where(ranks < 0, UNMATCHED, ranks), weights, self.prior, self.decide)
 
-    def apply(self, features: Features, places: np.ndarray | None = None) -> "Decisions":
+    def apply(
+        self, features: Features, places: np.ndarray | None = None, whole: Discourse | None = None
+    ) -> "Decisions":
         matcher = self.matcher(features.names)
-        scores, answered = matcher.scores(features.values, places)
+        scores, answered = matcher.scores(features.values, places, whole)
         ranks = matcher.deciding_ranks(features.values, scores.argmax(axis=1))
         rules = self.rules.take(pa.array(ranks, mask=ranks == UNMATCHED))
         return Decisions(softmax(scores), answered, rules)
@@ -106,14 +99,21 @@ class Matcher(NamedTuple):
     decide: str
 
     def scores(
-        self, values: sparse.csr_array, places: np.ndarray | None = None
+        self,
+        values: sparse.csr_array,
+        places: np.ndarray | None = None,
+        whole: Discourse | None = None,
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Each occurrence's log-odds per sense, and whether the list has an answer for it."""
+        """Each occurrence's log-odds per sense, and whether the list has an answer for it.
+
+        With `places`, a document's occurrences sway each other. If these rows are only a part of
+        their document, `whole` speaks for all of it.
+        """
         prior = np.zeros(self.weights.shape[1]) if self.prior is None else self.prior
         if self.decide == POOLED:
             evidence = values @ self.weights
             if places is not None:
-                evidence += _discourse_pull(evidence, places)
+                evidence += (whole or Discourse.of(places, len(prior), [evidence])).pull(places)
             return evidence + prior, evidence.any(axis=1) | (self.prior is not None)
         # The lowest rank wins. The column rides along in the low bits.
         keys = (self.ranks[values.indices].astype(np.int64) << 32) | values.indices
@@ -137,17 +137,3 @@ class Matcher(NamedTuple):
         """Column × sense: a rule's weight for the sense, less its mean weight for the others."""
         others = max(self.weights.shape[1] - 1, 1)
         return self.weights - (self.weights.sum(axis=1, keepdims=True) - self.weights) / others
-
-
-def _discourse_pull(evidence: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """Close neighbours are left out: they share their words, and must be judged on their own."""
-    document = places >> DOCUMENT_SHIFT << DOCUMENT_SHIFT
-    first, end = np.searchsorted(places, [document, document + (1 << DOCUMENT_SHIFT)])
-    near, far = np.searchsorted(
-        places, [places - _SAME_PASSAGE_CHARS, places + _SAME_PASSAGE_CHARS]
-    )
-    sums = np.vstack([np.zeros_like(evidence[:1]), evidence.cumsum(axis=0)])
-    pull = sums[near] - sums[first] + sums[end] - sums[far]
-    others = np.maximum(near - first + end - far, 1)[:, None]
-    pull = (pull - pull.max(axis=1, keepdims=True)) * _DISCOURSE_WEIGHT / others**_DISCOURSE_DAMPING
-    return fixed_point(np.maximum(pull, -_MAX_DISCOURSE_PULL))

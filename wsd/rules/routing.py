@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from wsd.rules import names
 from wsd.rules.decision_list import DecisionList, Decisions
+from wsd.rules.discourse import Discourse
 from wsd.rules.matrix import Features
 
 THEN = " → "
@@ -18,10 +19,11 @@ def follow(
     name: str,
     features: Features,
     places: np.ndarray | None = None,
+    whole: Discourse | None = None,
 ) -> Decisions:
     """Start in the named list. The last list decides, and the rule shows the whole way there."""
     current = lists[name]
-    decisions = current.apply(features, places)
+    decisions = current.apply(features, places, whole)
     if current.next_lists is None:
         return decisions
     probabilities, answered, rules = decisions

@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame
 from scipy import sparse
 
 from wsd import sql
-from wsd.learning.evidence import Request, Survey, featurize
+from wsd.learning.evidence import Request, Survey, featurize, featurize_long
 from wsd.rules.counting import (
     VOCABULARY,
     Block,
@@ -20,6 +20,7 @@ from wsd.rules.counting import (
     count_evidence,
     count_features,
 )
+from wsd.rules.discourse import Discourse
 from wsd.rules.matrix import VALUE_STEPS, Features
 from wsd.spark.frames import (
     ROWS_PER_BLOCK,
@@ -30,7 +31,7 @@ from wsd.spark.frames import (
     without_needless_windows,
 )
 from wsd.spark.progress import progress
-from wsd.text.occurrences import whole_documents
+from wsd.text.blocks import LongDocument, blocks
 
 # Everything between the occurrences and the driver is a row of packed arrays per target.
 _PACKED = "target string, arrays binary"
@@ -55,13 +56,14 @@ class SparkEvidence:
         shared = self._context.broadcast((requests, welcome))
 
         def extract(batches: Iterable[pa.RecordBatch]) -> Batches:
-            for table in whole_documents(batches, ROWS_PER_BLOCK):
-                for name, features, places in featurize(table, shared.value[0]):
-                    counts = count_features(features, places)
-                    block = _pack_block(Block(features.values, places), names=features.names)
-                    columns = {name: counts[name].combine_chunks() for name in VOCABULARY.names}
-                    arrays = pack(columns | {"occurrences": np.array([len(places)])})
-                    yield pa.record_batch({"target": [name], "arrays": [arrays], "block": [block]})
+            requests = shared.value[0]
+            for block in blocks(batches, ROWS_PER_BLOCK):
+                if isinstance(block, LongDocument):
+                    for part in featurize_long(block, requests[block.target]):
+                        yield _surveyed(block.target, *part)
+                else:
+                    for name, features, places in featurize(block, requests):
+                        yield _surveyed(name, features, places, count_features(features, places))
 
         def choose(key: tuple[pa.Scalar, ...], batches: Batches) -> Batches:
             name, (requests, welcome) = key[0].as_py(), shared.value
@@ -100,10 +102,8 @@ class SparkEvidence:
         def relabel_and_count(batches: Iterable[pa.RecordBatch]) -> Batches:
             steps = lists.value
             totals: dict[str, np.ndarray] = {}
-            for name, arrays in _rows(batches):
-                if name in steps:
-                    block = _unpack_block(arrays, steps[name].seeds.shape[0])
-                    totals[name] = totals.get(name, 0) + count_evidence(block, steps[name]).packed()
+            for name, block in _blocks_to_count(batches, steps):
+                totals[name] = totals.get(name, 0) + count_evidence(block, steps[name]).packed()
             for name, total in totals.items():
                 yield _row(name, pack({"counts": total.ravel()}))
 
@@ -118,12 +118,44 @@ class SparkEvidence:
         }
 
 
+def _surveyed(
+    target: str, features: Features, places: np.ndarray, counts: pa.Table, to_come: int = 0
+) -> pa.RecordBatch:
+    """`to_come` is how many occurrences of the same long document the next rows hold."""
+    more = {"names": features.names, "to_come": pa.array([to_come])}
+    block = _pack_block(Block(features.values, places), **more)
+    columns = {name: counts[name].combine_chunks() for name in VOCABULARY.names}
+    arrays = pack(columns | {"occurrences": np.array([len(places)])})
+    return pa.record_batch({"target": [target], "arrays": [arrays], "block": [block]})
+
+
+def _blocks_to_count(
+    batches: Iterable[pa.RecordBatch], steps: Mapping[str, Relabelling]
+) -> Iterator[tuple[str, Block]]:
+    """The parts of a long document stay packed until the last one has come."""
+    parts = []
+    for name, arrays in _rows(batches):
+        if name not in steps:
+            continue
+        parts.append(arrays)
+        if arrays["to_come"][0].as_py():
+            continue
+        weights, whole = steps[name].matcher.weights, None
+        if len(parts) > 1:
+            places = np.concatenate([part["places"].to_numpy() for part in parts])
+            evidence = (_unpack_block(part, len(weights)).values @ weights for part in parts)
+            whole = Discourse.of(places, weights.shape[1], evidence)
+        for part in parts:
+            yield name, _unpack_block(part, len(weights))._replace(whole=whole)
+        parts = []
+
+
 def _numbered(named: DataFrame, vocabularies: Broadcast) -> DataFrame:
     def run(batches: Iterable[pa.RecordBatch]) -> Batches:
         for name, arrays in _rows(batches):
             block = _unpack_block(arrays, len(arrays["names"]))
             values = Features(block.values, arrays["names"]).over(vocabularies.value[name])
-            yield _row(name, _pack_block(block._replace(values=values)))
+            yield _row(name, _pack_block(block._replace(values=values), to_come=arrays["to_come"]))
 
     return named.selectExpr("target", "block AS arrays").mapInArrow(run, _PACKED)
 

@@ -6,12 +6,12 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from wsd.encoder.vectors import VECTOR_COLUMNS
-from wsd.labelling import LABELS, label_occurrences
+from wsd.labelling import LABELS, label_in_blocks
 from wsd.model import TargetModel
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, spark_schema
 from wsd.spark.progress import progress
 from wsd.spark.session import spark_session
-from wsd.text.occurrences import OCCURRENCES, whole_documents
+from wsd.text.occurrences import OCCURRENCES
 from wsd.wording import counted
 
 _WITH_CARRIED = LABELS.append(OCCURRENCES.field("carried"))
@@ -27,8 +27,7 @@ def label(
     )
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for table in whole_documents(batches, ROWS_PER_BLOCK):
-            labelled = label_occurrences(table, shared.value, marked=marked)
+        for labelled in label_in_blocks(batches, shared.value, ROWS_PER_BLOCK, marked=marked):
             yield from labelled.select(schema.names).to_batches()
 
     return occurrences.mapInArrow(run, spark_schema(schema))

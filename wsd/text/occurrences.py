@@ -12,7 +12,7 @@ from xxhash import xxh3_64_intdigest
 
 from wsd.config import Target
 from wsd.records import Document, Example
-from wsd.rules.decision_list import DOCUMENT_SHIFT
+from wsd.rules.discourse import DOCUMENT_SHIFT
 from wsd.text.finder import Hit
 from wsd.text.forms import spelling
 from wsd.text.supplied import supplied_analyses
