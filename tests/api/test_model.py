@@ -34,7 +34,7 @@ def test_strings_get_the_labels_of_the_spark_job(sample_store):
 
 
 def test_each_text_keeps_its_place_and_its_offsets(model, monkeypatch):
-    monkeypatch.setattr("wsd.api.texts._ROWS_PER_TABLE", 1)
+    monkeypatch.setattr("wsd.api.texts.ROWS_PER_TABLE", 1)
     texts = [None, "😀 \ud800 A heron, two Cranes.", "", float("nan"), "Lift it by crane.", "No."]
     labels = model.label_many(iter(texts))
     senses = [[one.sense for one in own] for own in labels]

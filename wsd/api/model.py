@@ -73,7 +73,7 @@ class Model:
         batches = (batch for table in tables for batch in table.to_batches())
         parts = [
             labels.select(["position", *LABEL.names])
-            for labels in label_in_blocks(batches, self.targets, 2 * ROWS_PER_TABLE)
+            for labels in label_in_blocks(batches, self.targets, ROWS_PER_TABLE)
         ]
         if not parts:  # the usual case for a single sentence
             return pa.array([()] * len(texts), pa.list_(pa.struct(LABEL)))
