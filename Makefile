@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PACKED := build/environment
+UV_PIP := VIRTUAL_ENV=build/lowest build/lowest/bin/uv pip
 
-.PHONY: setup demo test lint environment test-cluster test-manual test-encoder benchmark
+.PHONY: setup demo test lint environment test-cluster test-manual test-encoder test-lowest benchmark
 
 setup: $(VENV)/.installed
 
@@ -69,6 +70,20 @@ build/encoder/.installed: $(VENV)/.installed
 
 test-encoder: build/encoder/.installed
 	build/encoder/bin/python -m pytest tests/encoder
+
+# The lowest version that setup.cfg allows of each dependency, with the newest test tools.
+build/lowest/.installed: setup.cfg
+	rm -rf build/lowest
+	$(PYTHON) -m venv build/lowest
+	build/lowest/bin/python -m pip install --quiet uv
+	$(UV_PIP) install --quiet --resolution lowest-direct --editable .
+	$(UV_PIP) freeze --exclude-editable > build/lowest/versions.txt
+	$(UV_PIP) install --quiet --constraint build/lowest/versions.txt --editable '.[dev]'
+	$(call install_pipeline,build/lowest)
+	touch $@
+
+test-lowest: build/lowest/.installed
+	build/lowest/bin/python -m pytest
 
 # Give the data's folder as DATA=...; docs/benchmarks.md says what it holds.
 benchmark: setup

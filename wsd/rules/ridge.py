@@ -94,7 +94,9 @@ def _kernel(block: Block) -> np.ndarray:
 
 
 def _fit_exactly(kernel: np.ndarray | int, shares: np.ndarray, noise: np.ndarray) -> Fit:
-    inverse = linalg.inv(kernel + np.diag(noise) + 1, assume_a="pos")
+    # By Cholesky's factor, which `linalg.inv` offers only in recent versions of SciPy.
+    upper, _ = linalg.lapack.dpotri(linalg.cholesky(kernel + np.diag(noise) + 1))
+    inverse = upper + np.triu(upper, 1).T
     duals = inverse @ shares
     return Fit(duals, np.arange(len(shares)), shares - duals / np.diag(inverse)[:, None])
 
