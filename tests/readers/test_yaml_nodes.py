@@ -45,6 +45,17 @@ def test_an_inventory_merges_too():
 
 
 @pytest.mark.parametrize("read", [config, inventory])
+def test_no_break_spaces_are_spaces_and_null_is_blank(read):
+    text = "targets:\n  crane:\n    senses:\n      tall bird: {definition: null}"
+    assert read(text.replace(" ", "\xa0")) == read(text.replace("definition: null", ""))
+
+
+def test_an_empty_inventory_is_refused():
+    with pytest.raises(InputError, match="a.yaml: the file is empty"):
+        inventory("# to do\n")
+
+
+@pytest.mark.parametrize("read", [config, inventory])
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

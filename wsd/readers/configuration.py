@@ -42,8 +42,7 @@ def _plain(node: yaml.Node, repeated: list[str]) -> Any:
         if key.value.strip() in fields:
             line = key.start_mark.line + 1
             repeated.append(f'line {line}: "{key.value}" is given twice. Merge the two.')
-        is_null = value.value in ("null", "~") and not value.style
-        fields[key.value.strip()] = None if is_null else _plain(value, repeated)
+        fields[key.value.strip()] = _plain(value, repeated)
     return fields
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 import yaml
 
+from wsd.errors import InputError
 from wsd.inventory import Inventory, SenseEntry
 from wsd.readers.parts_of_speech import POS_REMEDY, universal_pos
 from wsd.readers.yaml_nodes import error_at, read_yaml
@@ -14,6 +15,8 @@ _SENSE_KEYS = ("definition", "examples", "idioms", "pos", "senses")
 
 def read_yaml_inventory(text: str) -> Inventory:
     top = _mapping(read_yaml(text, _TOP_KEYS), _TOP_KEYS)
+    if not top:
+        raise InputError("the file is empty. Give `targets:` or `classes:`.")
     inventory = Inventory()
     parents: dict[str, str | None] = {}
     for target, node in _mapping(top.get("targets")).items():

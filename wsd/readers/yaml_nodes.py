@@ -17,7 +17,7 @@ _MAX_DEPTH = 100
 def read_yaml(text: str, top_keys: Collection[str]) -> yaml.Node | None:
     """Merge keys are applied, and other top keys that only hold something for aliases are gone."""
     try:
-        loader = _Loader(text)
+        loader = _Loader(text.replace("\xa0", " "))  # web pages indent with no-break spaces
         root = loader.get_single_node()
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         problem = " ".join(str(error).replace('in "<unicode string>",', "at").split())
@@ -86,7 +86,7 @@ def _merged(entries: list[tuple[yaml.Node, yaml.Node]]) -> list[tuple[yaml.Node,
     merged = []
     for key, value in entries:
         if key.value != "<<" or getattr(key, "style", None):
-            merged.append((key, value))
+            merged.append((key, _blank_if_null(value)))
             continue
         for source in value.value if isinstance(value, yaml.SequenceNode) else [value]:
             if not isinstance(source, yaml.MappingNode):
@@ -94,3 +94,9 @@ def _merged(entries: list[tuple[yaml.Node, yaml.Node]]) -> list[tuple[yaml.Node,
             merged += [entry for entry in source.value if entry[0].value.strip() not in taken]
             taken.update(name.value.strip() for name, _ in source.value)
     return merged
+
+
+def _blank_if_null(value: yaml.Node) -> yaml.Node:
+    if isinstance(value, yaml.ScalarNode) and value.value in ("null", "~") and not value.style:
+        return yaml.ScalarNode(value.tag, "", value.start_mark, value.end_mark)
+    return value
