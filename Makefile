@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PACKED := build/environment
 UV_PIP := VIRTUAL_ENV=build/lowest build/lowest/bin/uv pip
 
-.PHONY: setup demo test lint environment test-cluster test-manual test-encoder test-lowest benchmark
+.PHONY: setup demo test lint environment test-cluster test-manual test-long test-encoder test-lowest benchmark
 
 setup: $(VENV)/.installed
 
@@ -55,6 +55,10 @@ build/seaweedfs:
 # A standalone master with two workers, an S3 server, SIGKILL at each commit and a full disk.
 test-cluster: setup environment build/seaweedfs
 	$(BIN)/python -m pytest -m cluster
+
+# Long random sequences of nightly runs, against a plain model of the store.
+test-long: setup
+	$(BIN)/python -m pytest -m long
 
 # Every command and example of the README and the docs.
 test-manual: setup

@@ -57,10 +57,16 @@ def label_in_blocks(
 ) -> Iterator[pa.Table]:
     """The same for a stream, with about so many rows in memory, however long a document is."""
     for block in blocks(batches, rows):
-        if isinstance(block, LongDocument):
-            yield from _label_long_document(block, models[block.target], marked)
-        else:
-            yield label_occurrences(block, models, marked=marked)
+        yield from label_block(block, models, marked=marked)
+
+
+def label_block(
+    block: pa.Table | LongDocument, models: Mapping[str, TargetModel], *, marked: bool = False
+) -> Iterator[pa.Table]:
+    if isinstance(block, LongDocument):
+        yield from _label_long_document(block, models[block.target], marked)
+    else:
+        yield label_occurrences(block, models, marked=marked)
 
 
 def _label_long_document(

@@ -9,13 +9,13 @@ import spacy
 from wsd.errors import InputError
 from wsd.records import Example
 from wsd.text.analysis import Analysis, analyse, choose_analysis
+from wsd.text.blocks import blocks
 from wsd.text.features import FeatureSet, extract_features, parses
 from wsd.text.lexicon import normalize
 from wsd.text.occurrences import (
     WINDOW_CHARS,
     document_numbers,
     example_table,
-    whole_documents,
     window,
 )
 from wsd.text.tokenizer import tokenizer_for
@@ -109,6 +109,6 @@ def test_regrouping_loses_no_row_and_cuts_no_document(seed):
     rng = random.Random(seed)
     positions = sorted(rng.choices(range(30), k=200))
     table = pa.table({"target": rng.choices(["crane", "bass"], k=200), "position": positions})
-    parts = list(whole_documents(table.to_batches(rng.randint(1, 40)), rng.randint(1, 60)))
+    parts = list(blocks(table.to_batches(rng.randint(1, 40)), rng.randint(20, 60)))
     assert pa.concat_tables(parts) == table
     assert sum(document_numbers(part)[-1] + 1 for part in parts) == len(set(positions))

@@ -126,6 +126,10 @@ class Operator:
         return [file for file in self.files if not file.is_deleted]
 
     def pass_a_day(self):
+        # A record that is dropped during a move would keep its labels, so those are separate days.
+        if self.rng.random() < 0.15 and not any(file.is_cut for file in self.present):
+            self.do(self.move_corpus)
+            return
         for file in self.present:
             if file.is_cut:
                 file.is_cut = False
@@ -136,7 +140,7 @@ class Operator:
             self.do(self.rng.choice(changes), file)
         if any(file.is_cut for file in self.present):
             return
-        for change in (self.add, self.move_corpus, self.change_an_option):
+        for change in (self.add, self.change_an_option):
             if self.rng.random() < (0.6 if change == self.add else 0.2):
                 self.do(change)
 
@@ -221,9 +225,9 @@ class Operator:
                 )
         labels = read_table(self.store, "labels")
         found = [tuple(map(row.get, [*COLUMNS, "day", "desk"])) for row in labels]
-        assert sorted(found, key=repr) == sorted(expected, key=repr), self.log
+        assert sorted(found, key=repr) == sorted(expected, key=repr), "\n".join(self.log)
         places = read_table(self.store, "occurrences", *COLUMNS[:3])
-        assert places == sorted((row[:3] for row in expected), key=repr), self.log
+        assert places == sorted((row[:3] for row in expected), key=repr), "\n".join(self.log)
 
 
 @pytest.mark.parametrize(

@@ -4,18 +4,18 @@ import json
 from collections.abc import Sequence
 
 from wsd.errors import InputError
-from wsd.files import file_system, qualify
+from wsd.files import file_system, locate
 
 
 def check_output(output: str, *inputs: str) -> None:
-    if output != "-" and any(qualify(output) == qualify(path) for path in inputs):
+    if output != "-" and any(locate(output) == locate(path) for path in inputs):
         raise InputError(f"--output {output} would overwrite the input. Name another file.")
 
 
 def exists(output: str) -> bool:
     if output in ("-", "/dev/stdout"):
         return False
-    return file_system(qualify(output)).exists(qualify(output))
+    return file_system(locate(output)).exists(locate(output))
 
 
 def check_new(output: str) -> None:
@@ -28,7 +28,7 @@ def write_output(output: str, text: str) -> None:
     if output in ("-", "/dev/stdout"):
         print(text, end="")
         return
-    path = qualify(output)
+    path = locate(output)
     try:
         file_system(path).write(path, text.encode())
     except (PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError) as error:

@@ -125,22 +125,6 @@ def by_target(occurrences: pa.Table) -> Iterator[tuple[str, pa.Table]]:
         yield occurrences["target"][start].as_py(), occurrences[start:end]
 
 
-def whole_documents(batches: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.Table]:
-    """Regroup batches into tables of about so many rows, never cutting through a document."""
-    held: list[pa.RecordBatch] = []
-    for batch in batches:
-        held.append(batch)
-        if sum(map(len, held)) >= rows:
-            table = pa.Table.from_batches(held)
-            numbers = document_numbers(table)
-            last = int(np.searchsorted(numbers, numbers[-1]))
-            held = table[last:].to_batches()
-            if last:
-                yield table[:last]
-    if sum(map(len, held)):
-        yield pa.Table.from_batches(held)
-
-
 def select_forms(occurrences: pa.Table, target: Target) -> pa.Table:
     """Keep the rows that have one of the target's forms; of overlapping ones, the longest first."""
     forms = {_comparable(form, target) for form in target.forms}

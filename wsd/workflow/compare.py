@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import functions as F
 
 from wsd import sql
-from wsd.labelling import label_occurrences
+from wsd.labelling import label_block
 from wsd.model import TargetModel
 from wsd.model_data import rule_table
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, spark_schema
@@ -15,10 +16,12 @@ from wsd.spark.progress import progress
 from wsd.store.ledger import read_ledger
 from wsd.store.occurrences import read_occurrences
 from wsd.store.tables import Store
-from wsd.text.occurrences import whole_documents
+from wsd.text.blocks import blocks
+from wsd.text.occurrences import OCCURRENCES
 
 _KEY = ["source", "position", "doc_id", "start_char", "end_char", "target"]
-_FLIPS = pa.schema(dict.fromkeys(["target", "old", "new", "before", "word", "after"], pa.string()))
+_SENSES = pa.schema([*map(OCCURRENCES.field, _KEY), ("text", pa.string()), ("sense", pa.string())])
+_FLIPS = pa.schema(dict.fromkeys(["target", "sense_old", "sense_new", "text"], pa.string()))
 _SHOWN_CHARS = 50
 
 Models = Mapping[str, TargetModel]
@@ -62,22 +65,25 @@ def label_flips(store: Store, old: Models, new: Models) -> list[Flip]:
     shared = occurrences.sparkSession.sparkContext.broadcast((old, new))
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for table in whole_documents(batches, ROWS_PER_BLOCK):
-            keys = [*_KEY, "before", "word", "after"]
+        for block in blocks(batches, ROWS_PER_BLOCK):
             first, second = (
-                label_occurrences(table, models)
-                .select([*keys, "sense"])
-                .rename_columns([*keys, name])
-                for models, name in zip(shared.value, ("old", "new"), strict=True)
+                pa.concat_tables([_SENSES.empty_table(), *map(_senses, label_block(block, models))])
+                for models in shared.value
             )
-            both = first.join(second, keys, join_type="full outer")
+            both = first.join(second, _SENSES.names[:-1], None, "full outer", "_old", "_new")
             yield from both.select(_FLIPS.names).to_batches()
 
     flips = by_document(occurrences, rows).mapInArrow(run, spark_schema(_FLIPS))
-    example = f"concat(right(before, {_SHOWN_CHARS}), '[', word, ']', left(after, {_SHOWN_CHARS}))"
-    flips = flips.where("NOT old <=> new").selectExpr("target", "old", "new", f"{example} AS text")
-    counted = flips.groupBy("target", "old", "new").agg(F.count("*"), F.min("text"))
+    flips = flips.where("NOT sense_old <=> sense_new")
+    counted = flips.groupBy("target", "sense_old", "sense_new").agg(F.count("*"), F.min("text"))
     with progress("Labelling with both versions"):
         return sorted(
             (Flip(*row) for row in counted.collect()), key=lambda flip: (flip.target, -flip.labels)
         )
+
+
+def _senses(labels: pa.Table) -> pa.Table:
+    before = pc.utf8_slice_codeunits(labels["before"], -_SHOWN_CHARS)
+    after = pc.utf8_slice_codeunits(labels["after"], 0, _SHOWN_CHARS)
+    text = pc.binary_join_element_wise(before, "[", labels["word"], "]", after, "")
+    return labels.append_column("text", text).select(_SENSES.names)
