@@ -8,7 +8,7 @@ import pytest
 
 from wsd.errors import InputError
 from wsd.readers import corpus, plain_text
-from wsd.readers.columns import match_columns
+from wsd.readers.columns import find_field
 from wsd.readers.corpus import can_split, corpus_format, read_documents
 from wsd.readers.options import ReadOptions
 from wsd.records import Document, Reject
@@ -56,11 +56,10 @@ def test_utf16_cannot_be_split():
     assert not can_split("jsonl", ReadOptions(encoding="utf-16"))
 
 
-def test_match_columns():
-    options = ReadOptions(text_column="body text", carry=("date",))
-    assert match_columns([" ID", "Body_Text", "Date "], options) == ("Body_Text", " ID", ("Date ",))
+def test_columns_are_found_however_they_are_spelled():
+    assert find_field({" ID": 1, "Body_Text": 2}, "body text") == ("Body_Text",)
     with pytest.raises(InputError, match="2 columns could be"):
-        match_columns(["Text", "TEXT"], ReadOptions())
+        find_field({"Text": 1, "TEXT": 2}, "text")
 
 
 @pytest.mark.parametrize("seed", range(60))

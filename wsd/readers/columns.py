@@ -1,18 +1,22 @@
 """Finding a table's columns by name, and reading their cells as text."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, reduce
+from operator import getitem
 from typing import Any, NamedTuple
 
 import orjson
 
 from wsd.errors import InputError
-from wsd.readers.options import ReadOptions
 
 # A table's row: its position among the records (from 0), its number as the user's editor shows it
 # (from 1), its column names and its cells. A plain tuple, because there is one per document.
 Row = tuple[int, int, tuple[str, ...], Sequence[Any]]
 
+FieldPath = tuple[str, ...]  # a column, and the fields that lead into it
+
+HEADER_SEARCH_ROWS = 50
 _LISTED_COLUMNS = 30
 
 
@@ -20,28 +24,6 @@ class BrokenRow(NamedTuple):
     position: int
     number: int
     reason: str
-
-
-class Columns(NamedTuple):
-    """A corpus's columns, spelled as the file spells them."""
-
-    text: str
-    id: str | None
-    carried: tuple[str, ...]
-
-
-def match_columns(names: Sequence[str], options: ReadOptions) -> Columns:
-    """Resolve a corpus's columns. Only the id may be absent, unless the user named it."""
-    text = require_column(names, options.text_column or "text", "--text-column")
-    if options.id_column:
-        id_index: int | None = require_column(names, options.id_column, "--id-column")
-    else:
-        id_index = find_column(names, "id")
-    return Columns(
-        names[text],
-        None if id_index is None else names[id_index],
-        tuple(names[require_column(names, name, "--carry")] for name in options.carry),
-    )
 
 
 def column_key(name: str) -> str:
@@ -67,11 +49,41 @@ def find_column(names: Sequence[str], *wanted: str) -> int | None:
     return None
 
 
-def require_column(names: Sequence[str], wanted: str, option: str) -> int:
-    index = find_column(names, wanted)
-    if index is None:
-        raise InputError(missing_column(names, wanted, option))
-    return index
+_find_again = lru_cache(maxsize=4096)(find_column)
+
+
+def find_field(record: Mapping[str, Any], wanted: str) -> FieldPath | None:
+    """The keys that lead to a name such as `data.body`. A key that has the dot in it wins."""
+    names, parts = tuple(record), wanted.split(".")
+    for count in range(len(parts), 0, -1):
+        if (at := _find_again(names, ".".join(parts[:count]))) is None:
+            continue
+        if count == len(parts):
+            return (names[at],)
+        inner = record[names[at]]
+        if isinstance(inner, dict) and (rest := find_field(inner, ".".join(parts[count:]))):
+            return (names[at], *rest)
+    return None
+
+
+def with_nested(
+    rows: Iterable[Row | BrokenRow], wanted: Iterable[str]
+) -> Iterable[Row | BrokenRow]:
+    """Give the rows a column for each of the wanted names that is a nested field."""
+    dotted = [name for name in dict.fromkeys(wanted) if "." in name]
+
+    def widened() -> Iterator[Row | BrokenRow]:
+        for row in rows:
+            if not isinstance(row, BrokenRow):
+                position, number, names, cells = row
+                record = dict(zip(names, cells, strict=False))
+                for name in dotted:
+                    if len(path := find_field(record, name) or ()) > 1:
+                        names, cells = (*names, name), (*cells, reduce(getitem, path, record))
+                row = position, number, names, cells
+            yield row
+
+    return widened() if dotted else rows
 
 
 def missing_column(names: Iterable[str], wanted: str, option: str) -> str:

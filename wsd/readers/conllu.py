@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from wsd.errors import InputError
+from wsd.errors import CutShortError, InputError
 from wsd.readers.conllu_screen import plain_sentences
 from wsd.readers.conllu_tokens import FIELDS, sentence_of, text_of, words_of
 from wsd.readers.decoding import (
@@ -83,7 +83,8 @@ class _OpenDocument:
             "ud", starts, sentence, lambda at: words_of(self.blocks[at].decode())
         )
         text = " ".join(self.texts)
-        return Document(self.position, self.id or str(self.position), text, (), annotation)
+        doc_id, own_ids = (self.id, (self.id,)) if self.id else (str(self.position), ())
+        return Document(self.position, doc_id, text, (), annotation, own_ids)
 
 
 def conllu_documents(
@@ -157,7 +158,7 @@ def _check_ending(last_block: bytes) -> None:
     opens_sentence = b"sent_id" in last_block or b"text" in last_block
     is_remark = last_line.startswith(b"#") and not opens_sentence
     if last_line and last_line.count(b"\t") < FIELDS - 1 and not is_remark:
-        raise InputError(
+        raise CutShortError(
             "the file is truncated, or is not CoNLL-U: its last line is not a whole token "
             "line. Copy the file again, or remove its last sentence."
         )
@@ -185,7 +186,9 @@ def _block(content: bytes, encoding: str) -> _Block:
         remarks[key.strip()] = value.strip()
     if lines and not _has_all_fields(lines):
         line = next(line for line in lines.split("\n") if line.count("\t") != FIELDS - 1)
-        problem = problem or f"the line {line[:40]!r} does not have {FIELDS} tab-separated fields"
+        # A comment is not quoted, since it may hold an id.
+        culprit = "a comment among the tokens" if "#" in line[:2] else f"the line {line[:40]!r}"
+        problem = problem or f"{culprit} does not have {FIELDS} tab-separated fields"
     text = remarks.get("text") or ("" if problem else text_of(lines))
     newdoc = remarks.get("newdoc id", remarks.get("newdoc"))
     return _Block(newdoc, remarks.get("sent_id", ""), text, content if lines else b"", problem)

@@ -3,20 +3,32 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from wsd.readers.columns import BrokenRow, Row, cell_text, column_key, find_column, match_columns
+from wsd.errors import InputError
+from wsd.readers.columns import (
+    BrokenRow,
+    Row,
+    cell_text,
+    column_key,
+    find_column,
+    missing_column,
+    with_nested,
+)
 from wsd.readers.conllu import conllu_documents
 from wsd.readers.decoding import MAX_DOCUMENT_CHARS, TOO_LONG, is_utf8
 from wsd.readers.delimited import delimited_rows
 from wsd.readers.json_lines import json_rows
-from wsd.readers.names import TABLE_FORMATS, plain_path
+from wsd.readers.names import TABLE_FORMATS, is_archive, plain_path
 from wsd.readers.options import ReadOptions
+from wsd.readers.path_values import PathValues, path_values
 from wsd.readers.plain_text import file_document, line_documents
 from wsd.readers.screening import Screen
 from wsd.readers.tagged import tagged_documents
+from wsd.readers.workbook import workbook_rows
 from wsd.records import Document, Record, Reject
 
 # Each line is a record, and its position is its line number from 0.
 SPLITTABLE = frozenset({"jsonl", "lines"})
+ARCHIVE = "archive"  # the format of an archive whose members' names give theirs
 
 _FORMATS = TABLE_FORMATS | {
     ".txt": "text",
@@ -31,7 +43,8 @@ _LONGEST_EXACT_NUMBER = 2.0**63
 
 
 def corpus_format(name: str, options: ReadOptions) -> str | None:
-    return options.format or _FORMATS.get(plain_path(name).suffix)
+    by_name = _FORMATS.get(plain_path(name).suffix, ARCHIVE if is_archive(name) else None)
+    return options.format or by_name
 
 
 def can_split(format: str, options: ReadOptions) -> bool:
@@ -48,6 +61,7 @@ def read_documents(
     *,
     ends_shard: bool = True,
     screen: Screen | None = None,
+    from_path: PathValues | None = None,
 ) -> Iterator[Record]:
     """Read a shard, or with `first_position` and `ends_shard` a piece of a splittable one.
 
@@ -55,13 +69,11 @@ def read_documents(
     unreadable, ambiguous or truncated raises `InputError`, possibly after yielding documents.
     With a `screen`, documents without a target may only be counted.
     """
-    if format == "jsonl":
-        rows = json_rows(chunks, options.encoding, first_position, ends_file=ends_shard)
+    from_path = from_path or path_values("", options)
+    if format in ("jsonl", "csv", "xlsx"):
+        rows = _rows(chunks, format, options, first_position, ends_shard)
         # The first piece vouches for the columns: a sparse one may be absent from a later piece.
-        return _table_documents(rows, options, check_columns=first_position == 0)
-    if format == "csv":
-        rows = delimited_rows(chunks, options, [options.text_column or "text"])
-        return _table_documents(rows, options, check_columns=True)
+        return _table_documents(rows, options, from_path, check_columns=first_position == 0)
     documents: Iterator[Record]
     if format == "lines":
         documents = line_documents(chunks, options.encoding, first_position, ends_file=ends_shard)
@@ -73,58 +85,91 @@ def read_documents(
         documents = tagged_documents(chunks, options.encoding, screen)
     else:
         raise ValueError(f"{format} is not read from a stream of bytes")
-    if not options.carry:
+    if not options.carried:
         return documents
     # These formats have no columns, but may share a corpus with formats that do.
-    blank = (None,) * len(options.carry)
-    return (doc._replace(carried=blank) if isinstance(doc, Document) else doc for doc in documents)
+    carried = from_path.without_columns(options)
+    return (
+        one._replace(carried=carried) if isinstance(one, Document) else one for one in documents
+    )
+
+
+def _rows(
+    chunks: Iterable[bytes], format: str, options: ReadOptions, first_position: int, ends: bool
+) -> Iterable[Row | BrokenRow]:
+    text = options.text_column or "text"
+    if format == "csv":
+        return delimited_rows(chunks, options, [text])
+    if format == "xlsx":
+        return workbook_rows(b"".join(chunks), options, [text])
+    rows = json_rows(chunks, options.encoding, first_position, ends_file=ends)
+    ids = (options.id_column or "id", *options.former_id_columns)
+    return with_nested(rows, [text, *ids, *options.carry])
 
 
 def _table_documents(
-    rows: Iterable[Row | BrokenRow], options: ReadOptions, *, check_columns: bool
+    rows: Iterable[Row | BrokenRow],
+    options: ReadOptions,
+    from_path: PathValues,
+    *,
+    check_columns: bool,
 ) -> Iterator[Document | Reject]:
     wanted = (options.text_column or "text", options.id_column or "id", *options.carry)
-    former = options.former_id_columns
+    defaults = [from_path.partitions.get(name) for name in options.carry]
     seen: dict[str, None] = {}
 
     @lru_cache(maxsize=1024)  # JSON records need not all have the same keys
-    def locate(names: tuple[str, ...]) -> tuple[int | None, int | None, list[int | None]]:
+    def locate(
+        names: tuple[str, ...],
+    ) -> tuple[int | None, int | None, list[int | None], list[int]]:
         text, doc_id, *carried = indexes = [find_column(names, name) for name in wanted]
         seen.update((names[index], None) for index in indexes if index is not None)
         if len(seen) < _MAX_REMEMBERED_COLUMNS:
             seen.update(dict.fromkeys(names))
-        return text, doc_id, carried
+        former = (find_column(names, name) for name in options.former_id_columns)
+        return text, doc_id, carried, [at for at in former if at is not None]
 
     for row in rows:
         if type(row) is BrokenRow:
             yield Reject(row.position, row.reason)
             continue
         position, _, names, cells = row  # type: ignore[misc]
-        text_at, id_at, carried_at = locate(names)
+        text_at, id_at, carried_at, former_at = locate(names)
         text = None if text_at is None else cells[text_at]
         doc_id = None if id_at is None else cells[id_at]
         if text is None:
             text = ""
         if type(text) is not str:
-            yield Reject(position, f"the text is not a string: {cell_text(text)!s:.40}")
+            yield Reject(position, _not_a_string(text))
         elif len(text) > MAX_DOCUMENT_CHARS:
             yield Reject(position, TOO_LONG)
         elif type(doc_id) is float and abs(doc_id) >= _LONGEST_EXACT_NUMBER:
             yield Reject(position, "the id is a number too long to read exactly; put it in quotes")
         else:
-            carried: tuple[str | None, ...] = ()
+            carried: tuple[str | None, ...] = from_path.matched
             if carried_at:
-                carried = tuple(None if at is None else cell_text(cells[at]) for at in carried_at)
-            ids = [cell_text(doc_id)]
-            if former:
-                found = (find_column(names, name) for name in former)
-                ids += [cell_text(cells[at]) for at in found if at is not None]
-            own_ids = tuple(filter(None, ids))
-            yield Document(position, ids[0] or str(position), text, carried, None, own_ids)
+                own = zip(carried_at, defaults, strict=True)
+                carried = (*[d if at is None else cell_text(cells[at]) for at, d in own], *carried)
+            own_id = cell_text(doc_id)
+            own_ids: tuple[str, ...] = (own_id,) if own_id else ()
+            if former_at:
+                own_ids = (*own_ids, *filter(None, (cell_text(cells[at]) for at in former_at)))
+            yield Document(position, own_id or str(position), text, carried, None, own_ids)
     if seen and check_columns:
-        _check_columns_occur(list(seen), options)
+        _check_columns_occur(list(seen), options, from_path)
 
 
-def _check_columns_occur(names: list[str], options: ReadOptions) -> None:
-    # Records may spell one column differently, which within a single table would be ambiguous.
-    match_columns(list({column_key(name): name for name in names}.values()), options)
+def _not_a_string(text: object) -> str:
+    """The value itself is left out, since it may hold the record's id."""
+    if isinstance(text, dict):
+        return "the text is not a string but an object; name its field, as in --text-column a.b"
+    return "the text is not a string"
+
+
+def _check_columns_occur(names: list[str], options: ReadOptions, from_path: PathValues) -> None:
+    keys = set(map(column_key, names))
+    carried = [(name, "--carry") for name in options.carry if name not in from_path.partitions]
+    named = [(options.text_column or "text", "--text-column"), (options.id_column, "--id-column")]
+    for name, option in named + carried:
+        if name and column_key(name) not in keys:
+            raise InputError(missing_column(names, name, option))

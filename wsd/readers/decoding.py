@@ -1,14 +1,22 @@
 """Bytes to lines and text, in the one encoding that the user named."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import chain
 
-from wsd.errors import InputError
+from wsd.errors import CutShortError, InputError
 
 MAX_DOCUMENT_CHARS = 100_000_000
 TOO_LONG = f"the document is above the limit of {MAX_DOCUMENT_CHARS:,} characters; split it"
+
+# How files that are not text begin, by the suffix that they should have.
+_SIGNATURES = re.compile(
+    rb"(?P<gz>\x1f\x8b)|(?P<bz2>BZh[1-9]1AY&SY)|(?P<xz>\xfd7zXZ)|(?P<zst>\x28\xb5\x2f\xfd)"
+    rb"|(?P<zip>PK\x03\x04)|(?P<parquet>PAR1\x15)|(?P<tar>.{257}ustar *\0)",
+    re.DOTALL,
+)
 
 
 def undecodable(encoding: str) -> str:
@@ -60,6 +68,9 @@ def utf8_chunks(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     first = next(rest, b"")
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError("the file starts with UTF-16's byte-order mark. Pass --encoding utf-16.")
+    if signature := _SIGNATURES.match(first):
+        suffix = ".zip or .xlsx" if signature.lastgroup == "zip" else f".{signature.lastgroup}"
+        raise InputError(f"the file is not text, and not what its name says. End it in {suffix}.")
     yield first.removeprefix(codecs.BOM_UTF8)
     yield from rest
 
@@ -78,5 +89,5 @@ def _transcode(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
             unfinished.clear()
         unfinished.append(rest)
     if decoder.getstate()[0] not in (b"", b"\n"):  # the caller may have appended that newline
-        raise InputError(f"the file is truncated: it ends inside a {encoding} character.")
+        raise CutShortError(f"the file is truncated: it ends inside a {encoding} character.")
     yield "".join(unfinished).encode(errors="surrogatepass")

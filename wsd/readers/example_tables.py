@@ -1,4 +1,4 @@
-"""Examples in JSON Lines, CSV, TSV and Parquet: a row each."""
+"""Examples in JSON Lines, CSV, TSV, Parquet and workbooks: a row each."""
 
 import logging
 import re
@@ -7,7 +7,15 @@ from functools import lru_cache
 from typing import Any
 
 from wsd.errors import InputError
-from wsd.readers.columns import BrokenRow, Row, cell_text, column_key, find_column, missing_column
+from wsd.readers.columns import (
+    BrokenRow,
+    Row,
+    cell_text,
+    column_key,
+    find_column,
+    missing_column,
+    with_nested,
+)
 from wsd.readers.delimited import delimited_rows
 from wsd.readers.json_lines import json_rows
 from wsd.readers.mistakes import Mistakes
@@ -15,6 +23,7 @@ from wsd.readers.names import plain_path
 from wsd.readers.options import ReadOptions
 from wsd.readers.parts_of_speech import POS_REMEDY, universal_pos
 from wsd.readers.spans import span_from_offsets, span_from_text
+from wsd.readers.workbook import workbook_rows
 from wsd.records import Example
 
 logger = logging.getLogger(__name__)
@@ -37,7 +46,8 @@ def table_examples(
 ) -> Iterator[Example]:
     """The file's examples. Their id or target is empty where the row gives none."""
     wanted = _wanted_columns(options)
-    rows = list(_rows(content, format, options, wanted["text"]))
+    every_name = [name for names in wanted.values() for name in names]
+    rows = list(with_nested(_rows(content, format, options, wanted["text"]), every_name))
     all_names = [n for row in rows if not isinstance(row, BrokenRow) for n in row[2]]
     if all_names:
         _check_columns(name, list(dict.fromkeys(all_names)), wanted, options, labelled)
@@ -86,6 +96,8 @@ def _rows(
         return json_rows([content], options.encoding)
     if format == "csv":
         return delimited_rows([content], options, text_columns)
+    if format == "xlsx":
+        return workbook_rows(content, options, text_columns)
     return _parquet_rows(content)
 
 

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from wsd.errors import InputError
+from wsd.readers.archives import unpacked
 from wsd.readers.example_tables import table_examples
 from wsd.readers.mistakes import Mistakes
-from wsd.readers.names import TABLE_FORMATS, plain_path
+from wsd.readers.names import TABLE_FORMATS, is_archive, plain_path
 from wsd.readers.options import ReadOptions
 from wsd.readers.senseval import Instance, Keys
 from wsd.readers.senseval1 import senseval1_instances
@@ -25,7 +26,7 @@ _SENSEVAL_READERS = {"senseval1": senseval1_instances, "senseval-xml": xml_insta
 _COMPANION_SUFFIXES = (".key", ".dtd", ".senses", ".map", ".dic")
 _COMPANION_NAMES = ("key", "sensemap", "readme", "license", "wordids.tsv")
 _KNOWN_NAMES = (
-    "Examples end in .jsonl, .csv, .tsv, .parquet, .cor, .eval or .xml; "
+    "Examples end in .jsonl, .json, .csv, .tsv, .xlsx, .parquet, .cor, .eval or .xml; "
     "for other names pass --examples-format"
 )
 
@@ -45,7 +46,7 @@ def read_examples(
     examples: list[Example] = []
     instances: list[Instance] = []
     others = []
-    for name, content in dict(files).items():
+    for name, content in _with_members(files, options, mistakes).items():
         format = examples_format(name, options)
         with mistakes.at(name):
             if format is None:
@@ -75,6 +76,20 @@ def read_examples(
     examples = _fill_in_ids_and_targets(examples)
     _warn_of_lookalikes(examples)
     return examples
+
+
+def _with_members(
+    files: Sequence[tuple[str, bytes]], options: ReadOptions, mistakes: Mistakes
+) -> dict[str, bytes]:
+    opened: dict[str, bytes] = {}
+    for name, content in files:
+        # Among other files, an archive is most often the download that they were unpacked from.
+        if is_archive(name) and (len(files) == 1 or examples_format(name, options)):
+            with mistakes.at(name):
+                opened.update(unpacked(name, content))
+        else:
+            opened[name] = content
+    return opened
 
 
 def examples_format(name: str, options: ReadOptions) -> str | None:

@@ -1,25 +1,29 @@
-"""JSON Lines: an object per line."""
+"""JSON Lines: an object per line. An array of objects is read as if it were."""
 
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from io import BytesIO
+from itertools import chain, islice
 
 import orjson
 
-from wsd.errors import InputError
+from wsd.errors import CutShortError, InputError
 from wsd.readers.columns import BrokenRow, Row
-from wsd.readers.decoding import decode_record, undecodable, utf8_lines
+from wsd.readers.decoding import decode_record, undecodable, utf8_chunks
+from wsd.readers.json_values import is_beyond_lines, json_values
 
 # Python writes a blank cell of a pandas table as NaN, which is not JSON. Strings are passed over.
 _NAN = re.compile(rb'("(?:[^"\\]++|\\.)*+"?)|NaN')
-_NOT_AN_OBJECT = 'not a JSON object; JSON Lines has one {"text": ...} per line, and no outer list'
+_NOT_AN_OBJECT = 'not a JSON object; write each record as {"text": ...}'
 
 
 def json_rows(
     chunks: Iterable[bytes], encoding: str, first_position: int = 0, *, ends_file: bool = True
 ) -> Iterator[Row | BrokenRow]:
-    cut_off_line = None
-    for position, line in enumerate(utf8_lines(chunks, encoding), first_position):
+    cut_off_line, has_object, has_list = None, False, False
+    records = _records(utf8_chunks(chunks, encoding), starts_file=first_position == 0)
+    for position, line in enumerate(records, first_position):
         try:
             record = orjson.loads(line)
         except orjson.JSONDecodeError:
@@ -35,14 +39,26 @@ def json_rows(
                 continue
         cut_off_line = None
         if type(record) is dict:
+            has_object = True
             yield position, position + 1, tuple(record), tuple(record.values())
         else:
+            has_list = has_list or type(record) is list
             yield BrokenRow(position, position + 1, _NOT_AN_OBJECT)
     if cut_off_line and ends_file:
-        raise InputError(
+        raise CutShortError(
             f"the file is truncated: its last record, on line {cut_off_line}, is cut off. "
             "Copy the file again, or remove that line."
         )
+    # One list may be a whole corpus, which must not pass for a single reject.
+    if has_list and not has_object and first_position == 0:
+        raise InputError(f"the file has lists, but their items are {_NOT_AN_OBJECT}.")
+
+
+def _records(chunks: Iterator[bytes], *, starts_file: bool) -> Iterator[bytes]:
+    top = list(islice(chunks, 2))
+    is_spread = starts_file and is_beyond_lines(b"".join(chunk[:4096] for chunk in top))
+    chunks = chain(top, chunks)
+    return json_values(chunks) if is_spread else chain.from_iterable(map(BytesIO, chunks))
 
 
 def _reason(line: bytes, error: orjson.JSONDecodeError, encoding: str) -> str:

@@ -1,14 +1,17 @@
 """How to read the user's files. Each field `x_y` is the command-line option `--x-y`."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from wsd.errors import InputError
 
-CORPUS_FORMATS = ("jsonl", "csv", "text", "lines", "conllu", "tagged", "parquet", "delta")
-EXAMPLE_FORMATS = ("jsonl", "csv", "parquet", "senseval1", "senseval-xml")
+CORPUS_FORMATS = ("jsonl", "csv", "text", "lines", "conllu", "tagged", "parquet", "xlsx", "delta")
+EXAMPLE_FORMATS = ("jsonl", "csv", "parquet", "xlsx", "senseval1", "senseval-xml")
 OFFSET_UNITS = ("chars", "bytes")
+QUOTINGS = ("double", "backslash", "none")
+PATH_FIELD = re.compile(r"\{(\w+)(?::([1-9][0-9]{0,2}))?\}")  # {name}, or {name:width}
 MAX_REJECTS = 0.1  # the share of broken records
 _NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t"}
 
@@ -41,13 +44,22 @@ class ReadOptions:
     sense_column: str | None = _option("examples", "the column with the sense (default: sense)")
     target_column: str | None = _option("examples", "the column with the target (default: target)")
     target: str | None = _option("examples", "the target of the examples that name none")
+    quoting: str | None = _option(
+        "both",
+        'how a table writes a quote inside a field: as "", as \\" or as it is, with no field '
+        "in quotes (default: from its first rows)",
+        choices=QUOTINGS,
+    )
+    carry_path: str | None = _option(
+        "corpus", "values to copy from each file's name or folder, as in '{year}-{speaker}.txt'"
+    )
     # No option: the store sets it, to know a forgotten document after --id-column has changed.
     former_id_columns: tuple[str, ...] = _option("store", "", ())
 
     @property
     def carried(self) -> tuple[str, ...]:
         """The names of a document's carried values."""
-        return self.carry
+        return (*self.carry, *(name for name, _ in PATH_FIELD.findall(self.carry_path or "")))
 
     def __post_init__(self) -> None:
         # JSON and argparse both deliver a list.
@@ -60,6 +72,8 @@ class ReadOptions:
                     f"--separator {self.separator!r}: give one character, such as ';', or 'tab'."
                 )
             object.__setattr__(self, "separator", separator)
+        if self.carry_path is not None:
+            self._check_carry_path(self.carry_path)
         if self.header_row is not None and self.header_row < 1:
             raise InputError(f"--header-row {self.header_row}: rows count from 1.")
         try:
@@ -69,3 +83,13 @@ class ReadOptions:
                 f"--encoding {self.encoding}: no such encoding. "
                 "Common ones are utf-8, cp1252, latin-1 and utf-16."
             ) from None
+
+    def _check_carry_path(self, pattern: str) -> None:
+        if not PATH_FIELD.search(pattern) or re.search("[{}]", PATH_FIELD.sub("", pattern)):
+            raise InputError(
+                f"--carry-path {pattern!r}: write each value's name in braces, "
+                "as in '{year}-{speaker}.txt' or '{year}/*'."
+            )
+        for name in self.carried[len(self.carry) :]:
+            if self.carried.count(name) > 1:
+                raise InputError(f'--carry-path {pattern!r}: "{name}" is carried twice. Rename it.')

@@ -10,11 +10,12 @@ from difflib import get_close_matches
 from typing import Any
 
 from wsd.errors import InputError
-from wsd.readers.columns import BrokenRow, find_column
+from wsd.readers.columns import BrokenRow, Row, find_column
 from wsd.readers.decoding import decode_record
 from wsd.readers.delimited import delimited_rows
 from wsd.readers.mistakes import Mistakes
 from wsd.readers.options import ReadOptions
+from wsd.readers.workbook import ZIP_SIGNATURE, workbook_rows
 from wsd.text.concordance import Line, on_one_line
 from wsd.wording import list_some
 
@@ -73,10 +74,14 @@ def read_corrections(
     return dict(corrections)
 
 
+def _rows(content: bytes) -> Iterable[Row | BrokenRow]:
+    if content.startswith(ZIP_SIGNATURE):
+        return workbook_rows(content, ReadOptions(), ["key"])
+    return delimited_rows([content], ReadOptions(encoding=_encoding(content)), ["key"])
+
+
 def _answered_rows(content: bytes) -> Iterable[tuple[int, dict[str, str]]]:
-    if content.startswith(b"PK\x03\x04"):
-        raise InputError("this is a workbook. Save it as CSV.")
-    for row in delimited_rows([content], ReadOptions(encoding=_encoding(content)), ["key"]):
+    for row in _rows(content):
         if isinstance(row, BrokenRow):
             raise InputError(f"row {row.number}: {row.reason}.")
         _, number, names, values = row

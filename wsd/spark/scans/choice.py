@@ -3,44 +3,103 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from wsd.files import LOCAL
+from pyspark.errors import AnalysisException
+
+from wsd.errors import CutShortError, InputError
+from wsd.files import LOCAL, file_system
+from wsd.readers.compression import DAMAGED
 from wsd.readers.corpus import can_split
-from wsd.readers.names import is_compressed
+from wsd.readers.names import is_archive, is_compressed, is_never_empty
 from wsd.shards import SKIPPED, Shard
-from wsd.spark.scans.columns import delta_scan, parquet_scan
+from wsd.spark.scans.columns import delta_scan, parquet_scans
 from wsd.spark.scans.local import local_scan
-from wsd.spark.scans.pieces import FILE_COST_BYTES, Scan
+from wsd.spark.scans.pieces import FILE_COST_BYTES, GONE, Scan, failing_scan
+from wsd.spark.scans.probing import Lines, lines_for_hadoop, probed, shared_columns
 from wsd.spark.scans.text import split_scan, streaming_scan, whole_file_scan
 from wsd.spark.session import cores
 
 _MAX_TASK_BYTES = 64 << 20
-_MAX_WHOLE_FILE_BYTES = 32 << 20
 _MIN_TASK_BYTES = 1 << 20
+_MAX_WHOLE_FILE_BYTES = 32 << 20
+_MAX_UNSTREAMABLE_BYTES = 128 << 20  # the JVM holds several copies of a file that it passes whole
 
 
 def scans(shards: Sequence[Shard], added_since: dict[str, list[str]]) -> Iterator[Scan]:
-    """`added_since` gives, for a Delta table that has only grown, the files already read."""
+    """`added_since` gives, for a Delta table that has only grown, the files already read.
+
+    What is wrong with a shard is raised by its records, so that it fails no other shard.
+    """
     total = sum(shard.size + FILE_COST_BYTES for shard in shards)
     task_bytes = min(max(total // (2 * cores()) * 21 // 20, _MIN_TASK_BYTES), _MAX_TASK_BYTES)
-    groups = defaultdict(list)
+    alike = defaultdict(list)
     for shard in shards:
         if shard.format == "delta":
             yield delta_scan(shard, added_since.get(shard.source, []), task_bytes)
         elif shard.format != SKIPPED:
-            groups[_way_to_read(shard, task_bytes), shard.format, shard.options].append(shard)
-    for (scan, _, _), group in groups.items():
-        yield scan(group, task_bytes)
+            alike[shard.format, shard.options].append(shard)
+    for group in alike.values():
+        yield from _file_scans(group, task_bytes)
 
 
-def _way_to_read(shard: Shard, task_bytes: int) -> Callable[[Sequence[Shard], int], Scan]:
-    if shard.format == "parquet":
-        return parquet_scan
-    if shard.size > task_bytes and _can_split(shard):
-        return split_scan
-    # Python has no reader that streams .deflate.
-    if shard.source.startswith(LOCAL) and not shard.source.endswith(".deflate"):
-        return local_scan
-    return whole_file_scan if shard.size <= _MAX_WHOLE_FILE_BYTES else streaming_scan
+def _file_scans(shards: Sequence[Shard], task_bytes: int) -> Iterator[Scan]:
+    ways, failures = probed(shards, lambda shard: _way_to_read(shard, task_bytes))
+    optional = shared_columns(shards) if shards[0].format == "parquet" else ()
+    builders: dict[str, Callable[[Sequence[Shard]], list[Scan]]] = {
+        "local": lambda group: [local_scan(group, task_bytes, optional)],
+        "whole": lambda group: [whole_file_scan(group, task_bytes, optional)],
+        "split": lambda group: [split_scan(group, task_bytes)],
+        "streamed": lambda group: [streaming_scan(group, task_bytes)],
+        "columns": lambda group: parquet_scans(group, task_bytes, optional),
+    }
+    for way, build in builders.items():
+        group = [shard for shard in shards if ways.get(shard.source) == way]
+        while group:
+            try:
+                built, group = build(group), []
+            except AnalysisException:
+                system = file_system(group[0].path)
+                gone = {shard.source for shard in group if not system.exists(shard.path)}
+                if not gone:
+                    raise
+                failures |= dict.fromkeys(gone, CutShortError(GONE))
+                group = [shard for shard in group if shard.source not in gone]
+            else:
+                yield from built
+    if failures:
+        yield failing_scan(failures, shards[0].options)
+
+
+def _way_to_read(shard: Shard, task_bytes: int) -> str:
+    if not shard.size and is_never_empty(shard.source):
+        raise CutShortError(DAMAGED)
+    is_local = shard.source.startswith(LOCAL)
+    is_small = shard.size <= _MAX_WHOLE_FILE_BYTES
+    # Hadoop cannot open a local file with a colon in its name.
+    may_split = (
+        shard.size > task_bytes and _can_split(shard) and not (is_local and _has_colon(shard))
+    )
+    if not may_split and (is_local or is_small):
+        return "local" if is_local else "whole"
+    if shard.format == "parquet" and not is_archive(shard.source):
+        return "columns"
+    lines = lines_for_hadoop(shard)
+    if may_split and lines is Lines.RECORDS:
+        return "split"
+    if is_local or is_small:
+        return "local" if is_local else "whole"
+    if lines is not Lines.NONE:
+        return "streamed"
+    if shard.size <= _MAX_UNSTREAMABLE_BYTES:
+        return "whole"
+    raise InputError(
+        "Hadoop cannot stream this kind of file, and it is above the limit of "
+        f"{_MAX_UNSTREAMABLE_BYTES >> 20} MiB for one that is fetched whole. Put it on a disk that "
+        "the executors mount, or write it as JSON Lines or CSV, plain or in .gz, .bz2 or .zst."
+    )
+
+
+def _has_colon(shard: Shard) -> bool:
+    return ":" in shard.path.removeprefix(LOCAL)
 
 
 def _can_split(shard: Shard) -> bool:

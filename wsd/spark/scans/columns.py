@@ -1,65 +1,138 @@
-"""Parquet and Delta corpora, which Spark parses."""
+"""Delta tables and large remote Parquet files, which Spark parses."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from typing import Any, NamedTuple
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, Row
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import PySparkException
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_type
+from pyspark.sql.types import StructType
 
-from wsd.errors import InputError
-from wsd.files import from_uri, shown, to_uri
-from wsd.readers.columns import cell_text, match_columns
-from wsd.readers.decoding import MAX_DOCUMENT_CHARS, TOO_LONG, decode_record
+from wsd.errors import CutShortError, InputError
+from wsd.files import file_system, from_uri, to_uri
+from wsd.readers.columns import FieldPath
+from wsd.readers.options import ReadOptions
+from wsd.readers.parquet import legacy_instants, parquet_fields, type_at
+from wsd.readers.path_values import path_values
 from wsd.readers.screening import Screen
+from wsd.readers.typed_columns import Fields, column_documents, match_fields, not_text
 from wsd.records import Document, Record, Reject
 from wsd.shards import Shard
 from wsd.spark.frames import column_named
-from wsd.spark.hadoop import escape_glob
-from wsd.spark.scans.pieces import Piece, Scan, paths_of, runs_by_piece, task_settings
+from wsd.spark.scans.pieces import (
+    GONE,
+    Piece,
+    Scan,
+    failing_scan,
+    paths_of,
+    runs_by_piece,
+    task_settings,
+)
+from wsd.spark.scans.probing import footer_of, probed
 from wsd.spark.session import spark_session
 from wsd.text.occurrences import stable_hash
 
-_NO_TEXT = "no row has any text"
+_SETTINGS = {
+    # Spark's batches have so many rows whatever their size, and the usual 4,096 can fill its heap.
+    "spark.sql.parquet.columnarReaderBatchSize": 32,
+    "spark.sql.execution.arrow.maxBytesPerBatch": "8m",
+    "spark.sql.legacy.parquet.nanosAsLong": True,
+}
+# How Spark reads the types that it does not have.
+_STAND_INS = {
+    pa.uint8(): pa.int16(),
+    pa.uint16(): pa.int32(),
+    pa.uint32(): pa.int64(),
+    pa.uint64(): pa.decimal128(20),
+    pa.string_view(): pa.string(),
+    pa.binary_view(): pa.binary(),
+}
 
 
-def parquet_scan(shards: Sequence[Shard], task_bytes: int) -> Scan:
-    reader = spark_session().read.options(mergeSchema=True, recursiveFileLookup=True)
-    table = reader.parquet(*paths_of(shards))
-    scan = _column_scan(table, shards[0], F.col("_metadata.file_path"), task_bytes)
-    read = scan.pieces
+class _Layout(NamedTuple):
+    """Parquet files that agree on this can be read together."""
 
-    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
-        return ((source, _with_some_text(records)) for source, records in read(batches, screen))
+    fields: Fields
+    types: tuple[pa.DataType, ...]  # of `fields.paths`
+    instants: frozenset[FieldPath]  # with times that are in UTC without saying so
 
-    def reviewed(report: Row) -> Row:
-        if report.failure != _NO_TEXT:
-            return report
-        own = spark_session().read.parquet(escape_glob(from_uri(report.source))).columns
+
+def parquet_scans(shards: Sequence[Shard], task_bytes: int, optional: Sequence[str]) -> list[Scan]:
+    """Spark is given a schema of just our columns, so that no other's type can trouble it."""
+    options = shards[0].options
+    layouts, failures = probed(shards, lambda shard: _layout(shard, optional))
+    groups = defaultdict(list)
+    for shard in shards:
+        if shard.source in layouts:
+            groups[layouts[shard.source]].append(shard)
+    scans = [failing_scan(failures, options)] if failures else []
+    for layout, group in groups.items():
+        reader = spark_session().read.schema(_spark_schema(layout))
+        table = reader.option("recursiveFileLookup", True).parquet(*paths_of(group))
+        place = F.col("_metadata.file_path"), F.col("_metadata.row_index")
+        types = zip(layout.fields.paths, layout.types, strict=True)
+        times = {path: type for path, type in types if _is_nanoseconds(type)}
+        scans.append(_column_scan(table, place, layout.fields, options, task_bytes, times))
+    return scans
+
+
+def _layout(shard: Shard, optional: Sequence[str]) -> _Layout:
+    footer, partitions = footer_of(shard), path_values(shard.path, shard.options).partitions
+    fields = parquet_fields(footer, shard.options, [*optional, *partitions])
+    types = tuple(type_at(footer.schema_arrow, path) for path in fields.paths)
+    layout = _Layout(fields, types, frozenset(legacy_instants(footer, fields)))
+    _spark_schema(layout)  # a type that Spark lacks must fail this shard alone
+    return layout
+
+
+def _is_nanoseconds(type: pa.DataType) -> bool:
+    return pa.types.is_timestamp(type) and type.unit == "ns"
+
+
+def _spark_schema(layout: _Layout) -> StructType:
+    schema = StructType()
+    # A struct that is carried whole comes first, and then already has its fields.
+    for path, type in sorted(zip(layout.fields.paths, layout.types, strict=True)):
+        struct: Any = schema
+        for name in path[:-1]:
+            struct = (struct if name in struct.names else struct.add(name, StructType()))[name]
+            struct = struct.dataType
+        read_as = pa.int64() if _is_nanoseconds(type) else _STAND_INS.get(type, type)
+        if pa.types.is_null(type):  # Parquet stores it as integers
+            read_as = pa.int32()
         try:
-            match_columns(own, scan.options)
-        except InputError as error:
-            return Row(**report.asDict() | {"failure": str(error)})
-        return Row(**report.asDict() | {"failure": None})
-
-    return scan._replace(pieces=pieces, reviewed=reviewed)
-
-
-def _with_some_text(records: Iterable[Record]) -> Iterator[Record]:
-    """Spark fills a column that only the other shards have with nulls."""
-    has_text = False
-    for record in records:
-        has_text = has_text or not isinstance(record, Document) or bool(record.text)
-        yield record
-    if not has_text:
-        raise InputError(_NO_TEXT)
+            if path[-1] not in struct.names:
+                struct.add(
+                    path[-1],
+                    from_arrow_type(read_as, prefer_timestamp_ntz=path not in layout.instants),
+                )
+        except PySparkException:
+            raise InputError(
+                f'Spark cannot read the column "{".".join(path)}", of type {type}. '
+                "Write it as text, or leave it out of the options."
+            ) from None
+    return schema
 
 
 def delta_scan(shard: Shard, already_read: list[str], task_bytes: int) -> Scan:
-    table = delta_version(shard)
+    try:
+        table, fields = _delta_table(shard)
+    except InputError as error:
+        return failing_scan({shard.source: error}, shard.options)
     if already_read:
         table = table.where(~F.col("_metadata.file_path").isin(already_read))
-    return _column_scan(table, shard, F.lit(shard.source), task_bytes)
+    scan = _column_scan(table, (F.lit(shard.source), F.lit(0)), fields, shard.options, task_bytes)
+    read = scan.pieces
+
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
+        return ((source, map(_placed_by_id, rows)) for source, rows in read(batches, screen))
+
+    return scan._replace(pieces=pieces)
 
 
 def delta_version(shard: Shard) -> DataFrame:
@@ -68,50 +141,72 @@ def delta_version(shard: Shard) -> DataFrame:
     return spark_session().read.format("delta").option("versionAsOf", version).load(shard.path)
 
 
-def _column_scan(table: DataFrame, shard: Shard, source: Any, task_bytes: int) -> Scan:
-    needs_id = shard.format == "delta"
+def _delta_table(shard: Shard) -> tuple[DataFrame, Fields]:
     try:
-        columns = match_columns(table.columns, shard.options)
-        if table.schema[columns.text].dataType.typeName() not in ("string", "varchar", "binary"):
-            raise InputError(f'the column "{columns.text}" is not text. Pass --text-column.')
-        if needs_id and columns.id is None:
-            raise InputError("a Delta corpus needs an id column. Name it with --id-column.")
-    except InputError as error:
-        raise InputError(f"{shown(shard.path)}: {error}") from None
+        table = delta_version(shard)
+        found: Any = table.schema
+    except (PySparkException, Py4JJavaError) as error:
+        if not file_system(shard.path).exists(f"{shard.path}/_delta_log"):
+            raise CutShortError(GONE) from None
+        cause = str(getattr(error, "java_exception", error)).partition("\n")[0]
+        raise InputError(f"Spark cannot open the Delta table: {cause}") from None
+    partitions = path_values(shard.path, shard.options).partitions
+    fields = match_fields(_column_tree(found), shard.options, partitions)
+    for name in fields.text:
+        found = found[name].dataType
+    if found.typeName() not in ("string", "varchar", "char", "binary"):
+        raise not_text(fields.text)
+    if fields.ids[0] is None:
+        raise InputError("a Delta corpus needs an id column. Name it with --id-column.")
+    return table, fields
 
-    def column(name: str | None) -> Any:
-        return column_named(name) if name else F.lit(None).cast("string")
 
+def _column_tree(schema: StructType) -> dict[str, Any]:
+    return {
+        field.name: _column_tree(field.dataType) if isinstance(field.dataType, StructType) else None
+        for field in schema
+    }
+
+
+def _placed_by_id(record: Record) -> Record:
+    """Compaction moves a Delta table's rows, so only their ids tell them apart."""
+    if not isinstance(record, Document):
+        return record
+    if record.own_ids[:1] != (record.doc_id,):
+        return Reject(0, "a row of a Delta corpus has no id")
+    return record._replace(position=stable_hash(record.doc_id))
+
+
+def _column_scan(
+    table: DataFrame,
+    place: tuple[Column, Column],
+    fields: Fields,
+    options: ReadOptions,
+    task_bytes: int,
+    times: Mapping[FieldPath, pa.DataType] | None = None,
+) -> Scan:
+    """`place` is a row's file and position. `times` are the columns that arrive as integers."""
+    paths = fields.paths
+    chosen = [reduce(lambda a, name: a[name], path[1:], column_named(path[0])) for path in paths]
     frame = table.select(
-        source.alias("file"),
+        place[0].alias("file"),
         F.lit(0).alias("start"),
-        (F.lit(0) if needs_id else F.col("_metadata.row_index")).alias("position"),
-        column(columns.text).cast("binary").alias("text"),
-        column(columns.id).alias("id"),
-        *(column(name).alias(f"carried_{i}") for i, name in enumerate(columns.carried)),
+        place[1].alias("position"),
+        *(column.alias(f"field_{number}") for number, column in enumerate(chosen)),
     )
+
+    def documents(file: str, parts: Iterable[pa.RecordBatch]) -> Iterator[Record]:
+        from_path = path_values(file, options)
+        for part in parts:
+            columns = dict(zip(paths, part.columns[3:], strict=True))
+            columns |= {path: columns[path].cast(type) for path, type in (times or {}).items()}
+            if columns[fields.text].null_count == len(part):  # it may then have any type
+                columns[fields.text] = pa.nulls(len(part))
+            positions = part["position"].to_pylist()
+            yield from column_documents(positions, columns, fields, options, from_path)
 
     def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
         for (file, _), parts in runs_by_piece(batches):
-            yield to_uri(from_uri(file)), _column_documents(parts, needs_id)
+            yield to_uri(from_uri(file)), documents(from_uri(file), parts)
 
-    return Scan(frame, pieces, task_settings(task_bytes), shard.options)
-
-
-def _column_documents(
-    parts: Iterable[pa.RecordBatch], needs_id: bool
-) -> Iterator[Document | Reject]:
-    for part in parts:
-        columns = [column.to_pylist() for column in part.columns[2:]]
-        for position, content, raw_id, *carried in zip(*columns, strict=True):
-            text, doc_id = decode_record(content or b""), cell_text(raw_id)
-            if text is None:
-                yield Reject(position, f"the text of {doc_id or position} is not UTF-8")
-            elif len(text) > MAX_DOCUMENT_CHARS:
-                yield Reject(position, f"{doc_id or position}: {TOO_LONG}")
-            elif needs_id and doc_id is None:
-                yield Reject(position, "a row of a Delta corpus has no id")
-            else:
-                # Compaction moves a Delta table's rows, so only their ids tell them apart.
-                position = stable_hash(doc_id or "") if needs_id else position
-                yield Document(position, doc_id or str(position), text, (*map(cell_text, carried),))
+    return Scan(frame, pieces, task_settings(task_bytes) | _SETTINGS, options)

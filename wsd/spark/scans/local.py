@@ -8,45 +8,55 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import pyarrow as pa
 
-from wsd.errors import InputError
+from wsd.errors import CutShortError, InputError
 from wsd.files import from_uri, shown
-from wsd.readers.compression import decompress
-from wsd.readers.corpus import read_documents
+from wsd.readers.names import is_archive
 from wsd.readers.screening import Screen
+from wsd.readers.shard import read_shard
+from wsd.records import Record
 from wsd.shards import Shard
 from wsd.spark.scans.pieces import FILE_COST_BYTES, Piece, Scan
 from wsd.spark.session import spark_session
 
+_Part = tuple[str, tuple[int, int]]  # a source, and which of how many shares of it
 
-def local_scan(shards: Sequence[Shard], task_bytes: int) -> Scan:
+
+def local_scan(shards: Sequence[Shard], task_bytes: int, optional: tuple[str, ...]) -> Scan:
     format, options = shards[0].format, shards[0].options
     tasks = _even_tasks(shards, task_bytes)
-    sources = spark_session().sparkContext.broadcast(tasks)
+    parts = spark_session().sparkContext.broadcast(tasks)
+
+    def records(path: str, part: tuple[int, int], screen: Screen) -> Iterator[Record]:
+        try:
+            with open(shown(path), "rb") as file:
+                yield from read_shard(
+                    path, file, format, options, screen, optional=optional, part=part
+                )
+        except (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError) as error:
+            kind = InputError if isinstance(error, PermissionError) else CutShortError
+            raise kind(f"cannot be read by an executor: {error.strerror}.") from None
 
     def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
         for task in (number for batch in batches for number in batch["id"].to_pylist()):
-            for source in sources.value[task]:
-                chunks = _chunks(shown(from_uri(source)))
-                yield source, read_documents(chunks, format, options, screen=screen)
+            for source, part in parts.value[task]:
+                yield source, records(from_uri(source), part, screen)
 
     return Scan(spark_session().range(len(tasks), numPartitions=len(tasks)), pieces, {}, options)
 
 
-def _even_tasks(shards: Sequence[Shard], task_bytes: int) -> list[list[str]]:
-    """The largest shards go first, each to the task that has least so far."""
-    total = sum(shard.size + FILE_COST_BYTES for shard in shards)
-    tasks: list[list[str]] = [[] for _ in range(min(-(-total // task_bytes), len(shards)))]
+def _even_tasks(shards: Sequence[Shard], task_bytes: int) -> list[list[_Part]]:
+    """The largest parts go first, each to the task that has least so far."""
+    parts = []
+    for shard in (one for one in shards if one.size):
+        has_row_groups = shard.format == "parquet" and not is_archive(shard.source)
+        count = -(-shard.size // task_bytes) if has_row_groups else 1
+        cost = shard.size // count + FILE_COST_BYTES
+        parts += [(cost, (shard.source, (number, count))) for number in range(count)]
+    total = sum(cost for cost, _ in parts)
+    tasks: list[list[_Part]] = [[] for _ in range(min(-(-total // task_bytes), len(parts)) or 1)]
     loads = [(0, number) for number in range(len(tasks))]
-    for shard in sorted((one for one in shards if one.size), key=lambda shard: -shard.size):
+    for cost, part in sorted(parts, key=lambda one: -one[0]):
         load, number = loads[0]
-        tasks[number].append(shard.source)
-        heapq.heapreplace(loads, (load + shard.size + FILE_COST_BYTES, number))
+        tasks[number].append(part)
+        heapq.heapreplace(loads, (load + cost, number))
     return tasks
-
-
-def _chunks(path: str) -> Iterator[bytes]:
-    try:
-        with open(path, "rb") as file:
-            yield from decompress(path, file)
-    except (FileNotFoundError, PermissionError) as error:
-        raise InputError(f"cannot be read by an executor: {error.strerror}.") from None

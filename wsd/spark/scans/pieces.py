@@ -1,6 +1,6 @@
 """What all ways of reading shards have in common."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
@@ -9,13 +9,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
+from wsd.errors import InputError
 from wsd.readers.options import ReadOptions
 from wsd.readers.screening import Screen
 from wsd.records import Record
 from wsd.shards import Shard
 from wsd.spark.hadoop import escape_glob
+from wsd.spark.session import spark_session
 
 FILE_COST_BYTES = 16 << 10
+GONE = "cannot be read: it has been moved or deleted since the run began."
 
 Piece = tuple[str, Iterator[Record]]  # a source, and some or all of its records
 PieceReader = Callable[[Iterable[pa.RecordBatch], Screen], Iterator[Piece]]  # on the executors
@@ -29,6 +32,20 @@ class Scan(NamedTuple):
     settings: dict[str, object]  # in force while the frame is first computed
     options: ReadOptions
     reviewed: Callable[[Any], Any] = lambda report: report  # on the driver, of a shard's report
+
+
+def failing_scan(failures: Mapping[str, InputError], options: ReadOptions) -> Scan:
+    """Shards, by source, that the driver found unreadable. They fail as if an executor had."""
+
+    def records(error: InputError) -> Iterator[Record]:
+        yield from ()
+        raise error
+
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
+        for _ in batches:
+            yield from ((source, records(error)) for source, error in failures.items())
+
+    return Scan(spark_session().range(1, numPartitions=1), pieces, {}, options)
 
 
 def task_settings(task_bytes: int) -> dict[str, object]:

@@ -10,15 +10,17 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from wsd.files import from_uri, to_uri
-from wsd.readers.compression import decompress
 from wsd.readers.corpus import read_documents
+from wsd.readers.path_values import path_values
 from wsd.readers.screening import Screen
+from wsd.readers.shard import read_shard
+from wsd.records import Record
 from wsd.shards import Shard
 from wsd.spark.scans.pieces import Piece, Scan, paths_of, runs_by_piece, task_settings
 from wsd.spark.session import session_settings, spark_session
 
 
-def whole_file_scan(shards: Sequence[Shard], task_bytes: int) -> Scan:
+def whole_file_scan(shards: Sequence[Shard], task_bytes: int, optional: tuple[str, ...]) -> Scan:
     """The JVM passes each file on as it is, which costs a fraction of cutting it into lines."""
     format, options = shards[0].format, shards[0].options
     reader = spark_session().read.format("binaryFile").option("recursiveFileLookup", True)
@@ -27,8 +29,11 @@ def whole_file_scan(shards: Sequence[Shard], task_bytes: int) -> Scan:
     def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
         for batch in batches:
             for file, content in zip(batch["file_path"].to_pylist(), batch["content"], strict=True):
-                chunks = decompress(file, BytesIO(content.as_py()))
-                yield to_uri(from_uri(file)), read_documents(chunks, format, options, screen=screen)
+                path, data = from_uri(file), BytesIO(content.as_py())
+                yield (
+                    to_uri(path),
+                    read_shard(path, data, format, options, screen, optional=optional),
+                )
 
     return Scan(frame, pieces, task_settings(task_bytes), options)
 
@@ -54,12 +59,19 @@ def _line_scan(shards: Sequence[Shard], task_bytes: int, *, splits: bool) -> Sca
     with session_settings(settings):
         places = _first_lines(frame) if splits else {}
 
+    def records(
+        file: str, start: int, parts: Iterable[pa.RecordBatch], screen: Screen
+    ) -> Iterator[Record]:
+        first, last = places.get((file, start), (0, True))
+        chunks = (_joined_lines(part["line"]) for part in parts)
+        from_path = path_values(from_uri(file), options)
+        yield from read_documents(
+            chunks, format, options, first, ends_shard=last, screen=screen, from_path=from_path
+        )
+
     def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
         for (file, start), parts in runs_by_piece(batches):
-            first, last = places.get((file, start), (0, True))
-            chunks = (_joined_lines(part["line"]) for part in parts)
-            records = read_documents(chunks, format, options, first, ends_shard=last, screen=screen)
-            yield to_uri(from_uri(file)), records
+            yield to_uri(from_uri(file)), records(file, start, parts, screen)
 
     return Scan(frame, pieces, settings, options)
 
