@@ -173,6 +173,10 @@ def test_an_array_in_many_chunks(monkeypatch):
     assert brief(read("a.json", json.dumps(ROWS, indent=1).encode())) == READ
 
 
+def test_json_lines_that_end_in_carriage_returns():
+    assert brief(read("a.jsonl", LINES.replace(b"\n", b"\r"))) == READ
+
+
 def test_a_broken_item_spoils_no_other():
     records = read("a.json", b'[{"text": "caf\xe9"}, null, {"text": oops}, {"text": "a"}]')
     assert [type(record) for record in records] == [Reject, Reject, Reject, Document]

@@ -57,6 +57,9 @@ def json_rows(
 def _records(chunks: Iterator[bytes], *, starts_file: bool) -> Iterator[bytes]:
     top = list(islice(chunks, 2))
     is_spread = starts_file and is_beyond_lines(b"".join(chunk[:4096] for chunk in top))
+    is_one_line = starts_file and len(top) == 1 and top[0].find(b"\n") in (-1, len(top[0]) - 1)
+    if is_one_line and b"}\r{" in top[0]:  # old Macs end lines with a carriage return alone
+        top = [top[0].replace(b"\r", b"\n")]
     chunks = chain(top, chunks)
     return json_values(chunks) if is_spread else chain.from_iterable(map(BytesIO, chunks))
 
