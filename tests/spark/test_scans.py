@@ -1,4 +1,4 @@
-"""Shards through real Spark: typed columns, large files, and failures that stay with their shard."""
+"""Shards through real Spark: typed columns, large files, and shards that fail alone."""
 
 import bz2
 import gzip
