@@ -25,3 +25,12 @@ def test_a_store_in_the_corpus_is_no_part_of_it(sample_store, tmp_path, inside):
     assert [entry.path for entry in Corpus.at(str(tmp_path), {}).entries] == [shard.as_uri()]
     (tmp_path / inside / "_lock").unlink()  # as on a remote file system
     assert len(Corpus.at(f"{tmp_path}/*", {}).entries) == 1
+
+
+def test_an_archive_beside_its_unpacked_copy_is_named_and_not_read(tmp_path, caplog):
+    for name in ("news.tar.gz", "news/a.txt", "b.csv.zip", "b.csv", "news-2.zip"):
+        write_jsonl(tmp_path / name, [{}])
+    shards = list_shards(str(tmp_path), ReadOptions())
+    skipped = [shard.path.rpartition("/")[2] for shard in shards if shard.format == "skipped"]
+    assert skipped == ["b.csv.zip", "news.tar.gz"]
+    assert "unpacked beside itself" in caplog.text

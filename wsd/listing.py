@@ -2,6 +2,7 @@
 
 import logging
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 from wsd.errors import InputError
 from wsd.files import File, file_system, list_files, qualify, shown, to_uri
 from wsd.readers.corpus import corpus_format
+from wsd.readers.names import is_archive
 from wsd.readers.options import ReadOptions
 from wsd.shards import SKIPPED, Shard
 from wsd.wording import list_some
@@ -112,8 +114,9 @@ def _outside_stores(files: Sequence[File], corpus: str, own: str | None) -> list
 
 
 def _entries(files: Sequence[File]) -> Iterator[Entry]:
+    files = sorted(files, key=lambda file: f"{file.path}/")
     # A Delta table's newest commit stands for its content.
-    commits = ((_COMMIT.fullmatch(file.path), file.modified) for file in sorted(files))
+    commits = ((_COMMIT.fullmatch(file.path), file.modified) for file in files)
     tables = {commit[1]: f"{int(commit[2])} {modified}" for commit, modified in commits if commit}
     for root, stamp in tables.items():
         size = sum(file.size for file in files if file.path.startswith(f"{root}/"))
@@ -123,7 +126,15 @@ def _entries(files: Sequence[File]) -> Iterator[Entry]:
         parts = file.inside.split("/")
         if not (file.path.startswith(in_tables) or _is_marker(parts[-1])):
             hidden = any(one.startswith(("_", ".")) or one.endswith("_COPYING_") for one in parts)
+            hidden |= is_archive(file.path) and _is_unpacked(file.path, files)
             yield Entry(file.path, file.size, f"{file.size} {file.modified}", is_hidden=hidden)
+
+
+def _is_unpacked(archive: str, files: Sequence[File]) -> bool:
+    """Whether `news.zip` has a folder or file `news` beside it, with the same documents."""
+    stem = re.sub(r"(?i)\.(zip|tgz|tar(\.\w+)?)$", "", archive)
+    at = bisect_left(files, f"{stem}/", key=lambda file: f"{file.path}/")
+    return at < len(files) and f"{files[at].path}/".startswith(f"{stem}/")
 
 
 def _is_marker(name: str) -> bool:

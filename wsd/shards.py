@@ -1,11 +1,13 @@
 """A shard of a corpus, and what a store remembers about each one that it has read."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from wsd.files import from_uri, shown
 from wsd.readers.corpus import corpus_format
+from wsd.readers.names import is_archive
 from wsd.readers.options import ReadOptions
 from wsd.text.forms import Form
 
@@ -48,6 +50,8 @@ class Shard:
     def why_skipped(self) -> str:
         if corpus_format(self.path, self.options) is None:
             return "its name shows no known format; pass --format"
+        if is_archive(self.path) and not re.search("/[_.]", self.path):
+            return "it has been unpacked beside itself"
         return "Spark cannot read a file or folder whose name starts with _ or a dot; rename it"
 
 

@@ -14,7 +14,6 @@ from wsd import sql
 from wsd.files import from_uri, shown
 from wsd.readers.compression import DAMAGED
 from wsd.readers.mistakes import Mistakes
-from wsd.readers.names import is_never_empty
 from wsd.readers.options import MAX_REJECTS
 from wsd.shards import SKIPPED, Shard
 from wsd.spark.frames import by_document, cached, frame_of, spark_schema, union
@@ -77,10 +76,7 @@ class Extraction:
         """A shard that was read before is read again, and only this reading counts."""
         self.drop([shard.source for shard in shards if shard.source in self.reports])
         pending = {shard.source: shard for shard in shards if shard.format != SKIPPED}
-        for source, shard in list(pending.items()):
-            self.reports[source] = Report()
-            if not shard.size and is_never_empty(shard.path):
-                self._fail(pending.pop(source))
+        self.reports |= dict.fromkeys(pending, Report())
         while pending:
             try:
                 self._scan(pending, added_since)
@@ -91,10 +87,8 @@ class Extraction:
                 culprit = next((s for s in pending.values() if file.startswith(f"{s.path}/")), None)
                 if not culprit:
                     raise
-                self._fail(pending.pop(culprit.source))
-
-    def _fail(self, shard: Shard) -> None:
-        self.reports[shard.source] = Report(failure=DAMAGED, is_cut_short=True)
+                del pending[culprit.source]
+                self.reports[culprit.source] = Report(failure=DAMAGED, is_cut_short=True)
 
     def _scan(self, pending: dict[str, Shard], added_since: Mapping[str, list[str]]) -> None:
         forgotten = {source: one.forgotten for source, one in pending.items() if one.forgotten}
@@ -105,7 +99,7 @@ class Extraction:
             with session_settings(scan.settings):
                 found = cached(scan.frame.mapInArrow(search.run, spark_schema(FOUND)))
                 self._caches.append(found)
-                rows = list(map(scan.reviewed, _reports(found).collect()))
+                rows = _reports(found).collect()
             self._parts.append(found)
             for row in rows:
                 self.reports[row.source] = self._judged(Report(*row[1:]))
