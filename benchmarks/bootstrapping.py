@@ -10,21 +10,23 @@ from statistics import mean
 import numpy as np
 import pyarrow as pa
 
-from wsd.config import Target
+from wsd.core.config import Config, Target
 from wsd.evaluation.experiment import Experiment
 from wsd.evaluation.pseudowords import Splits, split_by_document
-from wsd.files import read_files
-from wsd.learning.bootstrap import bootstrap
-from wsd.learning.evidence import TableEvidence
-from wsd.listing import list_shards
-from wsd.prediction import predict
+from wsd.learn.fit import fit
+from wsd.learn.material import Material
+from wsd.learn.method import Method
+from wsd.learn.source import TableSource
+from wsd.model.prediction import predict
 from wsd.readers.configuration import read_config
-from wsd.readers.examples import read_examples
-from wsd.readers.options import MAX_REJECTS, ReadOptions
+from wsd.readers.corpus.listing import Corpus, list_shards
+from wsd.readers.examples.reader import read_examples
+from wsd.readers.files.small_files import read_files
+from wsd.readers.options import ReadOptions
 from wsd.spark.extract import extract
-from wsd.spark.sampling import pseudoword_occurrences
-from wsd.text.analysis import WHOLE_SENTENCE, Analysis
+from wsd.text.analysis import Analysis
 from wsd.text.forms import forms_of, with_forms
+from wsd.workflow.explore import pseudoword_occurrences
 
 ENGLISH = [
     {"banana": ["fruit"], "sky": ["blue"]},
@@ -40,13 +42,12 @@ SPANISH = [
     {"planeta": ["órbita"], "novela": ["escritor"]},
     {"música": ["compositor"], "río": ["agua"]},
 ]
-THESIS = Analysis("en", "en_core_web_sm", WHOLE_SENTENCE)
+THESIS = Method.chosen(Config(), True, preset="eker")
 
 
 @cache
 def _occurrences(corpus: Path, words: tuple[str, ...], language: str) -> pa.Table:
-    shards = list_shards(str(corpus), ReadOptions())
-    return pseudoword_occurrences(shards, words, language, MAX_REJECTS)
+    return pseudoword_occurrences(Corpus.at(str(corpus), {}, None), words, language)
 
 
 def splits_of(corpus: Path, words: tuple[str, ...], language: str = "en", draw: int = 0) -> Splits:
@@ -63,15 +64,13 @@ def _pseudowords(corpus: Path, pairs: list[dict], language: str, thesis: bool) -
         "| Pseudoword | Test size | Five splits | Default | Supervised |"
         + " Thesis | Supervised |" * thesis
     )
-    rows = []
+    rows, default = [], Method(Analysis(language))
     for seeds in pairs:
         splits = splits_of(corpus, tuple(seeds), language)
-        experiments = [Experiment(splits, seeds, Analysis(language))]
-        experiments += [Experiment(splits, seeds, THESIS, "eker")] if thesis else []
+        experiments = [Experiment(splits, seeds, default)]
+        experiments += [Experiment(splits, seeds, THESIS)] if thesis else []
         draws = (splits_of(corpus, tuple(seeds), language, draw) for draw in range(5))
-        five = mean(
-            Experiment(one, seeds, Analysis(language)).bootstrapped().recall for one in draws
-        )
+        five = mean(Experiment(one, seeds, default).bootstrapped().recall for one in draws)
         rows.append(
             [five] + [o.recall for e in experiments for o in (e.bootstrapped(), e.supervised())]
         )
@@ -100,8 +99,8 @@ def coarsewsd(data: Path) -> None:
         read_files(str(folder / "test.jsonl.gz"), ""), ReadOptions(), labelled=True
     )
 
-    def scores(targets: list[Target], analysis: Analysis, preset: str | None = None) -> list[float]:
-        models = bootstrap(TableEvidence(found), targets, analysis, preset)
+    def scores(targets: list[Target], method: Method) -> list[float]:
+        models = fit(TableSource(found), Material({one.name: one for one in targets}), method)
         return _scores(test, predict(test, models))
 
     variants = {
@@ -111,8 +110,8 @@ def coarsewsd(data: Path) -> None:
     }
     print("| Seeds | Accuracy | Macro-F1 | Confidence ≥ 0.9 | Right among those |")
     for name, runs in variants.items():
-        print(f"| {name} | {_percents(np.mean([scores(r, Analysis()) for r in runs], axis=0))} |")
-    print(f"| Three seeds, `--preset eker` | {_percents(scores(targets, THESIS, 'eker'))} |")
+        print(f"| {name} | {_percents(np.mean([scores(r, Method()) for r in runs], axis=0))} |")
+    print(f"| Three seeds, `--preset eker` | {_percents(scores(targets, THESIS))} |")
 
 
 def _one_seed(target: Target, kept: int) -> Target:
@@ -145,7 +144,7 @@ def figures(data: Path) -> None:
     from matplotlib import pyplot
 
     seeds = ENGLISH[0]
-    experiment = Experiment(splits_of(data / "enwiki", tuple(seeds)), seeds, THESIS, "eker")
+    experiment = Experiment(splits_of(data / "enwiki", tuple(seeds)), seeds, THESIS)
     thresholds = np.arange(1, 4.1, 0.5)
     pruned, whole = (
         [experiment.supervised(t, pruned=p) for t in thresholds] for p in (True, False)

@@ -10,13 +10,16 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
-from wsd.config import Sense, Target
-from wsd.listing import list_shards
-from wsd.prediction import predict
+from wsd.core.config import Sense, Target
+from wsd.core.records import Example
+from wsd.learn.fit import fit
+from wsd.learn.material import Material
+from wsd.learn.method import Method
+from wsd.model.prediction import predict
+from wsd.readers.corpus.listing import list_shards
 from wsd.readers.options import ReadOptions
-from wsd.records import Example
 from wsd.spark.extract import extract
-from wsd.spark.learn import learn
+from wsd.spark.source import SparkSource
 from wsd.text.analysis import Analysis
 from wsd.text.finder import Finder
 from wsd.text.forms import forms_of, with_forms
@@ -54,7 +57,8 @@ def measure(corpus: Path, language: str, sets: list[str]) -> None:
     ]
     forms, analysis = {target.name: forms_of(target) for target in targets}, Analysis(language)
     found = extract(training, forms, dict.fromkeys(forms, analysis))
-    models = learn(found.occurrences, found.found.total(), targets, analysis, None)
+    source = SparkSource(found.occurrences, found.found.total())
+    models = fit(source, Material({one.name: one for one in targets}), Method(analysis))
 
     finder, examples = Finder(forms), []
     with gzip.open(test.path.removeprefix("file://")) as lines:

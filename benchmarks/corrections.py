@@ -15,13 +15,14 @@ import numpy as np
 import pyarrow as pa
 
 from wsd.api.fitting import checked_config
-from wsd.config import Target
-from wsd.files import read_files
-from wsd.labelling import label_occurrences, window_keys
-from wsd.learning.bootstrap import bootstrap
-from wsd.learning.evidence import TableEvidence
-from wsd.model import TargetModel
-from wsd.readers.examples import read_examples
+from wsd.core.config import Target
+from wsd.learn.seeds.evidence import TableEvidence
+from wsd.learn.seeds.loop import bootstrap
+from wsd.learn.seeds.pooled import PooledLearner
+from wsd.model.labelling import label_occurrences, window_keys
+from wsd.model.target_model import TargetModel
+from wsd.readers.examples.reader import read_examples
+from wsd.readers.files.small_files import read_files
 from wsd.readers.options import ReadOptions
 from wsd.store.samples import least_certain
 from wsd.text.analysis import Analysis, analyse
@@ -40,7 +41,9 @@ def examples_by_target(path: Path) -> dict[str, pa.Table]:
 def corrected_model(target: Target, training: pa.Table, checked: pa.Table) -> TargetModel:
     answers = dict(zip(window_keys(checked), gold(checked), strict=True))
     evidence = TableEvidence(training.drop_columns("senses"))
-    return bootstrap(evidence, [target], Analysis(), None, {target.name: answers})[target.name]
+    return bootstrap(evidence, [target], Analysis(), PooledLearner, {target.name: answers})[
+        target.name
+    ]
 
 
 def gold(examples: pa.Table) -> list[str]:

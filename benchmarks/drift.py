@@ -8,10 +8,10 @@ import sys
 from collections import Counter, defaultdict
 from datetime import UTC, datetime
 
-from wsd.labelling import LABELS
+from wsd.model.labelling import LABELS
 from wsd.store.drift import flag_shifts
 from wsd.store.runs import RunRecord, TargetSummary, read_runs
-from wsd.store.tables import Store
+from wsd.store.store import Store
 
 ARTICLES_PER_NIGHT, NIGHTS, SHIFTS = 300, 1000, 200
 

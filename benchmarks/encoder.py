@@ -14,22 +14,23 @@ from benchmarks.supervised_data import (
     Data,
     accuracy,
     few_examples,
-    fit,
     run_sections,
     show_row,
+    trained,
 )
 from wsd.encoder.network import Network
 from wsd.encoder.vectors import VECTOR, Encoder, encode, with_vectors
-from wsd.evaluation.answers import cross_validate, table_answers
-from wsd.evaluation.scores import Answer, score
-from wsd.files import read_files
-from wsd.labelling import label_occurrences
-from wsd.learning.bootstrap import bootstrap
-from wsd.learning.evidence import TableEvidence
-from wsd.learning.train import MAX_UNLABELLED
-from wsd.learning.with_encoder import with_encoder, without_encoder
-from wsd.model import TargetModel
+from wsd.evaluation.judging import cross_validate, judge_table
+from wsd.evaluation.scores import Judged, score
+from wsd.learn.examples.training import MAX_UNLABELLED
+from wsd.learn.examples.with_encoder import with_encoder, without_encoder
+from wsd.learn.seeds.evidence import TableEvidence
+from wsd.learn.seeds.loop import bootstrap
+from wsd.learn.seeds.pooled import PooledLearner
+from wsd.model.labelling import label_occurrences
+from wsd.model.target_model import TargetModel
 from wsd.readers.configuration import read_config
+from wsd.readers.files.small_files import read_files
 from wsd.text.analysis import Analysis
 from wsd.text.forms import with_forms
 from wsd.text.occurrences import by_target
@@ -60,7 +61,9 @@ def headline(data: Data, name: str, sets: tuple[str, ...] = SETS) -> None:
     )
     for set_name in sets:
         train, test = (encoded(data, set_name, part, encoder) for part in ("train", "test"))
-        models = {target: fit(rows, target, encoder=encoder) for target, rows in by_target(train)}
+        models = {
+            target: trained(rows, target, encoder=encoder) for target, rows in by_target(train)
+        }
         runs = models, {target: encoding_all(model) for target, model in models.items()}
         cascade, everything = (_answers(test, run) for run in runs)
         rules = label_occurrences(test, models, marked=True)["rule"].to_pylist()
@@ -104,7 +107,7 @@ def choices(data: Data) -> None:
         table = train.append_column(VECTOR, encode(train, network))
         speed = round(len(train) / (time.process_time() - start))
         answers = cross_validate(
-            table, 4, lambda *inputs: encoding_all(fit(*inputs, encoder=encoder))
+            table, 4, lambda *inputs: encoding_all(trained(*inputs, encoder=encoder))
         )
         show_row(name, accuracy("senseval2", answers), speed)
 
@@ -114,9 +117,9 @@ def teaching(data: Data) -> None:
     encoder = Encoder.named(MINILM)
     train, test = (encoded(data, "coarsewsd", part, encoder) for part in ("train", "test"))
     few = dict(by_target(few_examples(train, 10)))
-    taught = {name: fit(rows, name, encoder=encoder) for name, rows in few.items()}
+    taught = {name: trained(rows, name, encoder=encoder) for name, rows in few.items()}
     runs = {
-        "Rules, bootstrapped": {name: fit(rows, name) for name, rows in few.items()},
+        "Rules, bootstrapped": {name: trained(rows, name) for name, rows in few.items()},
         "Rules, taught by the encoder": {n: without_encoder(one) for n, one in taught.items()},
         "Cascade": taught,
     }
@@ -130,7 +133,9 @@ def seeds(data: Data) -> None:
     targets = [
         with_forms(one, "en") for one in read_config(*file, "utf-8", needs_seeds=True).targets
     ]
-    plain = bootstrap(TableEvidence(data.table("coarsewsd", "train")), targets, Analysis())
+    plain = bootstrap(
+        TableEvidence(data.table("coarsewsd", "train")), targets, Analysis(), PooledLearner
+    )
     show_row("Rules", accuracy("coarsewsd", _answers(data.table("coarsewsd", "test"), plain)))
     for encoder in map(Encoder.named, (MINILM, BERT)):
         train, test = (encoded(data, "coarsewsd", part, encoder) for part in ("train", "test"))
@@ -141,8 +146,8 @@ def seeds(data: Data) -> None:
         show_row(encoder.name, accuracy("coarsewsd", _answers(test, models)))
 
 
-def _answers(test: pa.Table, models: dict[str, TargetModel]) -> list[Answer]:
-    return [one for name, rows in by_target(test) for one in table_answers(rows, models[name])]
+def _answers(test: pa.Table, models: dict[str, TargetModel]) -> list[Judged]:
+    return [one for name, rows in by_target(test) for one in judge_table(rows, models[name])]
 
 
 if __name__ == "__main__":

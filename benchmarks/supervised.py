@@ -15,15 +15,15 @@ from benchmarks.supervised_data import (
     accuracy,
     answers_on,
     few_examples,
-    fit,
     run_sections,
     show_row,
+    trained,
     without_senses,
 )
-from wsd.evaluation.answers import cross_validate
-from wsd.evaluation.scores import Answer, score
-from wsd.learning.hierarchy import LEVELS, hierarchical_lists
-from wsd.readers.examples import read_examples
+from wsd.evaluation.judging import cross_validate
+from wsd.evaluation.scores import Judged, score
+from wsd.learn.examples.hierarchy import LEVELS, hierarchical_lists
+from wsd.readers.examples.reader import read_examples
 from wsd.readers.options import ReadOptions
 from wsd.text.analysis import WHOLE_SENTENCE, Analysis
 from wsd.text.occurrences import by_target, example_table
@@ -62,7 +62,7 @@ def reach(data: Data) -> None:
 def inventory(data: Data) -> None:
     """What the inventory adds, at each grain; then SENSEVAL-1 task by task."""
     show_row("Data", "Method", "Inventory", "Fine", "Mixed", "Coarse")
-    by_task: dict[str, list[list[Answer]]] = defaultdict(list)
+    by_task: dict[str, list[list[Judged]]] = defaultdict(list)
     for name in SETS[:2]:
         train, test = data.table(name, "train"), data.table(name, "test")
         known = data.inventory(name)
@@ -80,7 +80,7 @@ def inventory(data: Data) -> None:
         show_row(task, len(runs[0]), *(accuracy(task, answers) for answers in runs))
 
 
-def _by_task(test: pa.Table, answers: list[Answer]) -> dict[str, list[Answer]]:
+def _by_task(test: pa.Table, answers: list[Judged]) -> dict[str, list[Judged]]:
     ids = [one for _, rows in by_target(test) for one in rows["doc_id"].to_pylist()]
     tasks = defaultdict(list)
     for id, answer in zip(ids, answers, strict=True):
@@ -99,8 +99,8 @@ def ablation(data: Data) -> None:
         "Flat": lambda *inputs: hierarchical_lists(*inputs[:2], {}, ()),
     }
     for name, variant in variants.items():
-        with patch("wsd.learning.train.hierarchical_lists", variant):
-            answers = cross_validate(train, 5, partial(fit, preset="yarowsky", inventory=known))
+        with patch("wsd.learn.examples.hierarchy.hierarchical_lists", variant):
+            answers = cross_validate(train, 5, partial(trained, preset="yarowsky", inventory=known))
         show_row(name, accuracy("senseval1", answers))
 
 

@@ -4,22 +4,26 @@ import argparse
 import tarfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wsd.config import Target
-from wsd.evaluation.answers import table_answers
-from wsd.evaluation.scores import Answer, score
-from wsd.files import read_files
-from wsd.inventory import Inventory
-from wsd.learning.train import train_target
-from wsd.model import TargetModel
-from wsd.readers.examples import read_examples
-from wsd.readers.inventory import read_inventory
+from wsd.core.config import Config, Target
+from wsd.core.inventory import Inventory
+from wsd.encoder.vectors import Encoder
+from wsd.evaluation.judging import judge_table
+from wsd.evaluation.scores import Judged, score
+from wsd.learn.fit import fit
+from wsd.learn.material import Material
+from wsd.learn.method import Method
+from wsd.learn.source import TableSource
+from wsd.model.target_model import TargetModel
+from wsd.readers.examples.inventory import read_inventory
+from wsd.readers.examples.reader import read_examples
+from wsd.readers.files.small_files import read_files
 from wsd.readers.options import ReadOptions
 from wsd.text.analysis import Analysis, analyse
 from wsd.text.occurrences import by_target, example_table
@@ -79,21 +83,32 @@ def few_examples(examples: pa.Table, per_sense: int) -> pa.Table:
     return examples.set_column(at, examples.field(at), pa.array(kept, examples.field(at).type))
 
 
-def fit(rows: pa.Table, name: str, analysis: Analysis = PARSED, **settings: Any) -> TargetModel:
-    return train_target(rows, Target(name, one_sense_per_document=False), analysis, **settings)
+def trained(
+    rows: pa.Table,
+    name: str,
+    analysis: Analysis = PARSED,
+    preset: str | None = None,
+    inventory: Inventory | None = None,
+    encoder: Encoder | None = None,
+) -> TargetModel:
+    method = replace(
+        Method.chosen(Config(), False, preset=preset), analysis=analysis, encoder=encoder
+    )
+    targets = {name: Target(name, one_sense_per_document=False)}
+    return fit(TableSource(), Material(targets, rows, inventory or Inventory()), method)[name]
 
 
-def answers_on(train: pa.Table, test: pa.Table, **settings: Any) -> list[Answer]:
+def answers_on(train: pa.Table, test: pa.Table, **settings: Any) -> list[Judged]:
     """In the order of `by_target(test)`."""
     training = dict(by_target(train))
     return [
         answer
         for name, rows in by_target(test)
-        for answer in table_answers(rows, fit(training.get(name, train[:0]), name, **settings))
+        for answer in judge_table(rows, trained(training.get(name, train[:0]), name, **settings))
     ]
 
 
-def accuracy(name: str, answers: list[Answer]) -> float:
+def accuracy(name: str, answers: list[Judged]) -> float:
     return 100 * score(answers)["mean_recall" if name == "coarsewsd" else "recall"]
 
 

@@ -24,7 +24,7 @@ class Result(NamedTuple):
 @pytest.fixture(scope="session")
 def spark():
     """The product's own session, started by the first test that needs one."""
-    from wsd.spark.session import spark_session
+    from wsd.system.session import spark_session
 
     return spark_session()
 

@@ -2,13 +2,18 @@
 
 import random
 import re
+from dataclasses import replace
 
 from planted import sentence
 
-from wsd.config import Target
-from wsd.labelling import label_occurrences
-from wsd.learning.train import train_target
-from wsd.records import Example
+from wsd.core.config import Config, Target
+from wsd.core.inventory import Inventory
+from wsd.core.records import Example
+from wsd.learn.fit import fit
+from wsd.learn.material import Material
+from wsd.learn.method import Method
+from wsd.learn.source import TableSource
+from wsd.model.labelling import label_occurrences
 from wsd.text.analysis import Analysis
 from wsd.text.occurrences import example_table
 
@@ -34,8 +39,17 @@ def as_rows(examples):
     return [{name: getattr(example, name) for name in fields} for example in examples]
 
 
-def trained(examples, target=CRANE, analysis=SURFACE, **settings):
-    return train_target(example_table(examples), target, analysis, **settings)
+def trained(examples, target=CRANE, analysis=SURFACE, preset=None, inventory=None, encoder=None):
+    method = replace(
+        Method.chosen(Config(), False, preset=preset), analysis=analysis, encoder=encoder
+    )
+    material = Material({target.name: target}, example_table(examples), inventory or Inventory())
+    return fit(TableSource(), material, method)[target.name]
+
+
+def bootstrapped(occurrences, *targets, preset=None, corrections=None):
+    material = Material({one.name: one for one in targets}, corrections=corrections or {})
+    return fit(TableSource(occurrences), material, Method.chosen(Config(), True, preset=preset))
 
 
 def labels(model, examples):

@@ -2,9 +2,11 @@
 
 import json
 import random
+from unittest.mock import patch
 
 from deltalake import DeltaTable, QueryBuilder
 
+TABLES = "occurrences labels rules models shards rejects runs".split()
 TOPICS = {
     "bird": "heron wetland nest feather flock marsh wing egg migrate reed beak plumage".split(),
     "machine": "lift tower steel cargo hoist cable boom operator dock girder winch".split(),
@@ -81,3 +83,16 @@ def files_that_hold(store, text):
     spellings = text, text.encode().hex(), text.encode().hex().upper()
     files = {path: content(path) for path in store.rglob("*") if path.is_file()}
     return [path for path in files if any(one in files[path] for one in spellings)]
+
+
+def failing_writes(*names):
+    """Within this context, the disk is full for these tables."""
+    from wsd.store import delta
+
+    def write_or_fail(store, *writes, write=delta.write):
+        for one in writes:
+            if one.table.name in names:
+                raise OSError("No space left on device")
+            write(store, one)
+
+    return patch.object(delta, "write", write_or_fail)

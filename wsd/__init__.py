@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from wsd.api.fitting import bootstrap, train
-    from wsd.api.model import Label, Model, load
+    from wsd.api.model import Model, load
     from wsd.api.spark_ml import SenseEstimator, SenseModel
-    from wsd.errors import InputError
-    from wsd.explanation import Explanation, Reason
-    from wsd.records import Example
+    from wsd.core.errors import InputError
+    from wsd.core.records import Example, Label
+    from wsd.model.explanation import Explanation, Reason
     from wsd.report.page import report_html
 
 __all__ = [
@@ -31,11 +31,11 @@ __all__ = [
 ]
 _HOMES = {
     "wsd.api.fitting": ("bootstrap", "train"),
-    "wsd.api.model": ("Label", "Model", "load"),
+    "wsd.api.model": ("Model", "load"),
     "wsd.api.spark_ml": ("SenseEstimator", "SenseModel"),
-    "wsd.errors": ("InputError",),
-    "wsd.explanation": ("Explanation", "Reason"),
-    "wsd.records": ("Example",),
+    "wsd.core.errors": ("InputError",),
+    "wsd.model.explanation": ("Explanation", "Reason"),
+    "wsd.core.records": ("Example", "Label"),
     "wsd.report.page": ("report_html",),
 }
 

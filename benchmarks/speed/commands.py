@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks.speed.inputs import ROOT, Input, large, small
 from benchmarks.speed.timing import Timing, process, report, wsd
-from wsd.spark.jars import delta_jars
-from wsd.text.lexicon import package_folder
+from wsd.core.machine import package_folder
+from wsd.system.jars import delta_jars
 
 _BARE_DELTA = """
 import sys

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from wsd.api.fitting import checked_config
-from wsd.config import Target
+from wsd.core.config import Target
 from wsd.text.forms import with_forms
 from wsd.text.lexicon import lemma_of, stop_words
 

@@ -11,10 +11,11 @@ from pyspark.sql import functions as F
 from benchmarks.speed.inputs import large
 from benchmarks.speed.session import SURFACE, extracted
 from benchmarks.speed.timing import Timing, best_of, report
-from wsd.learning.bootstrap import start_runs
+from wsd.features.extractor import FeatureSet, extract_features
+from wsd.learn.seeds.pooled import PooledLearner
+from wsd.learn.seeds.seeded import survey_seeds
 from wsd.spark.count import SparkEvidence
-from wsd.spark.session import spark_session
-from wsd.text.features import FeatureSet, extract_features
+from wsd.system.session import spark_session
 
 
 def run(data: Path) -> None:
@@ -29,14 +30,14 @@ def run(data: Path) -> None:
     many = copies.crossJoin(F.broadcast(spark.createDataFrame(table)))
     many = many.withColumn("text_hash", F.xxhash64("text_hash", "copy")).drop("copy")
     with closing(SparkEvidence(many, 1_000_000)) as evidence:
-        [target_run] = start_runs(evidence, [target], SURFACE, None).values()
-        learner = target_run.learner()
+        [seeded] = survey_seeds(evidence, [target], SURFACE, PooledLearner).values()
+        learner = PooledLearner(seeded)
 
         def iterate() -> None:
             learner.rank_rules(evidence.count({"space": learner.relabelling()})["space"])
 
         timings = [best_of(1, iterate) for _ in range(30)]
-    plain = report("Plain iteration", _plain_iteration(table, copies, target_run.rules, learner))
+    plain = report("Plain iteration", _plain_iteration(table, copies, seeded.rules, learner))
     second = report("Iteration 2", timings[1], the_plain_one=plain)
     report("Iteration 30", timings[-1], the_plain_one=plain, the_second=second)
 

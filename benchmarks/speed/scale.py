@@ -5,16 +5,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import pyarrow as pa
 import pyarrow.compute as pc
 import yaml
-from deltalake import write_deltalake
+from deltalake import DeltaTable, write_deltalake
 
 from benchmarks.speed.inputs import large, write_copies
 from benchmarks.speed.timing import Timing, report, wsd
-from wsd.store.folding import columns_of
 from wsd.store.runs import read_runs
-from wsd.store.tables import Store
+from wsd.store.store import Store
 
 _SKEWED = ("space", "palm", "crane", "poach")  # the first has nine in ten of their occurrences
 _REPORTED_LABELS = 1_000_000
@@ -52,12 +50,10 @@ def _bootstrap(name: str, config: Path, corpus: Path, store: Path, **baselines: 
 
 def _enlarge(original: Path, copy: Path) -> int:
     """Copy the store's labels and occurrences again and again, under new document ids."""
-    store = Store(str(original))
     for name in ("models", "rules"):
         shutil.copytree(original / name, copy / name)
     tables = {
-        name: pa.Table.from_batches(store.local_batches(name, columns_of(store, name)))
-        for name in ("labels", "occurrences")
+        name: DeltaTable(original / name).to_pyarrow_table() for name in ("labels", "occurrences")
     }
     copies = -(-_REPORTED_LABELS // len(tables["labels"]))
     for name, table in tables.items():

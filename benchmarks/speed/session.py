@@ -8,13 +8,13 @@ from pathlib import Path
 from pyspark.sql import DataFrame
 
 from benchmarks.speed.timing import Timing, best_of
-from wsd.config import Target
-from wsd.listing import list_shards
-from wsd.model import TargetModel
+from wsd.core.config import Target
+from wsd.model.target_model import TargetModel
+from wsd.readers.corpus.listing import list_shards
 from wsd.readers.options import ReadOptions
 from wsd.spark.extract import Extraction, extract
 from wsd.spark.label import label
-from wsd.spark.session import cores, spark_session
+from wsd.system.session import cores, spark_session
 from wsd.text.analysis import Analysis
 from wsd.text.forms import forms_of
 from wsd.text.tokenizer import tokenizer_for

@@ -18,10 +18,10 @@ from benchmarks.speed.session import (
     on_unseen_text,
 )
 from benchmarks.speed.timing import Timing, best_of, report
-from wsd.config import Target
+from wsd.core.config import Target
 from wsd.spark.frames import by_document, without_needless_windows
 from wsd.spark.label import label
-from wsd.spark.session import spark_session
+from wsd.system.session import spark_session
 from wsd.text.forms import with_forms
 
 OTHER_WORDS = {

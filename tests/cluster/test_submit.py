@@ -16,8 +16,8 @@ import polars
 import pytest
 from planted import labels_of, read_table, rules_of
 
-from wsd.spark.jars import delta_jars, delta_package
-from wsd.text.lexicon import package_folder
+from wsd.core.machine import package_folder
+from wsd.system.jars import delta_jars, delta_package
 
 ROOT = Path(__file__).parents[2]
 SPARK = package_folder("pyspark")

@@ -8,12 +8,12 @@ import pytest
 from marked import as_rows, labels, marked, planted_examples, trained
 from planted import write_jsonl
 
+from wsd.core.errors import InputError
 from wsd.encoder import vectors
 from wsd.encoder.vectors import Encoder
-from wsd.errors import InputError
-from wsd.explanation import explain
-from wsd.learning.with_encoder import without_encoder
-from wsd.model_data import definition_of, model_from, rule_table
+from wsd.learn.examples.with_encoder import without_encoder
+from wsd.model.explanation import explain
+from wsd.model.stored import definition_of, model_from, rule_table
 from wsd.text.occurrences import example_table
 
 

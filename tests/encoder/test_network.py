@@ -5,7 +5,7 @@ import pytest
 from marked import as_rows, planted_examples
 from planted import CONFIG, FILLER, TOPICS, documents, labels_of, read_table, write_jsonl
 
-from wsd.errors import InputError
+from wsd.core.errors import InputError
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")

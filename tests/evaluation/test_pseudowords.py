@@ -4,12 +4,12 @@ from collections import Counter
 import pytest
 from planted import sentence, write_jsonl
 
-from wsd.config import Target
-from wsd.errors import InputError
+from wsd.core.config import Config, Target
+from wsd.core.errors import InputError
+from wsd.core.records import Document
 from wsd.evaluation.experiment import Experiment
 from wsd.evaluation.pseudowords import MASK, masked_rows, split_by_document
-from wsd.records import Document
-from wsd.text.analysis import WHOLE_SENTENCE, Analysis
+from wsd.learn.method import Method
 from wsd.text.finder import Finder
 from wsd.text.forms import forms_of, with_forms
 from wsd.text.occurrences import occurrence_table
@@ -63,7 +63,7 @@ def test_a_rare_word_is_refused():
 def test_the_thesis_stops_by_its_rule_and_a_higher_threshold_shortens_its_list():
     seeds = {"egret": ["heron"], "derrick": ["lift"]}
     splits = split_by_document(masked(texts(250, list(seeds))), list(seeds))
-    experiment = Experiment(splits, seeds, Analysis("en", "en_core_web_sm", WHOLE_SENTENCE), "eker")
+    experiment = Experiment(splits, seeds, Method.chosen(Config(), True, preset="eker"))
     outcome = experiment.bootstrapped()
     assert 5 <= len(outcome.iterations) < 15
     assert (

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wsd.evaluation.scores import Answer, Hierarchy, score, wilson_interval
+from wsd.evaluation.scores import Hierarchy, Judged, score, wilson_interval
 
 PARENTS = {"4.1": "4", "4.2": "4", "4.1.1": "4.1", "4.1.2": "4.1"}
 SENSES = st.sampled_from([*PARENTS, "4", "5"])
@@ -10,11 +10,11 @@ SENSES = st.sampled_from([*PARENTS, "4", "5"])
 
 def test_scores_worked_out_by_hand():
     answers = [
-        Answer("crane", ["bird"], "bird", 0.95, "bird"),
-        Answer("crane", ["bird", "machine"], "machine", 0.95, "bird"),
-        Answer("crane", ["machine"], "bird", 0.6, "bird"),
-        Answer("crane", ["machine"], None, None, "bird"),
-        Answer("bass", ["fish"], "fish", 0.6, "music"),
+        Judged("crane", ["bird"], "bird", 0.95, "bird"),
+        Judged("crane", ["bird", "machine"], "machine", 0.95, "bird"),
+        Judged("crane", ["machine"], "bird", 0.6, "bird"),
+        Judged("crane", ["machine"], None, None, "bird"),
+        Judged("bass", ["fish"], "fish", 0.6, "music"),
     ]
     scores = score(answers)
     keys = "precision", "recall", "coverage", "most_frequent_sense", "mean_recall"
@@ -36,7 +36,7 @@ def test_scores_worked_out_by_hand():
     ],
 )
 def test_grains(right, given, mixed, coarse):
-    hierarchy, answer = Hierarchy(PARENTS), Answer("promise", [right], given)
+    hierarchy, answer = Hierarchy(PARENTS), Judged("promise", [right], given)
     assert (hierarchy.mixed_credit(answer), hierarchy.coarse_credit(answer)) == (mixed, coarse)
 
 
@@ -46,7 +46,7 @@ def test_wilson_interval():
 
 @given(st.lists(st.tuples(st.lists(SENSES, min_size=1), st.none() | SENSES), min_size=1))
 def test_scores_are_consistent(pairs):
-    scores = score([Answer("promise", *pair) for pair in pairs], PARENTS)
+    scores = score([Judged("promise", *pair) for pair in pairs], PARENTS)
     fine, mixed, coarse = (grain["recall"] for grain in scores["grains"].values())
     assert scores["recall"] == fine <= mixed <= coarse <= scores["coverage"]
     assert fine == pytest.approx(scores["precision"] * scores["coverage"])

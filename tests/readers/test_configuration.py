@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from planted import CONFIG
 
-from wsd.errors import InputError
+from wsd.core.errors import InputError
 from wsd.readers.configuration import read_config
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from wsd.errors import InputError
+from wsd.core.errors import InputError
 from wsd.readers.configuration import read_config
-from wsd.readers.inventory import read_inventory
+from wsd.readers.examples.inventory import read_inventory
 
 
 def config(text):

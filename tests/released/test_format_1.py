@@ -7,8 +7,8 @@ import spacy
 from planted import files_that_hold, read_table
 
 import wsd as api
-from wsd.labelling import CORRECTED
-from wsd.model_data import definition_of, digest_of
+from wsd.model.labelling import CORRECTED
+from wsd.model.stored import definition_of, digest_of
 
 STORES = "seeds", "examples", "confusion"
 COLUMNS = "doc_id start_char end_char target word sense confidence rule model_version".split()

@@ -16,10 +16,10 @@ from pathlib import Path
 import spacy
 from deltalake import DeltaTable
 from pyspark.ml import Pipeline
+from wsd.spark.session import spark_session
 
 import wsd
 from wsd.cli.main import main
-from wsd.spark.session import spark_session
 
 HERE = Path(__file__).resolve().parent
 SAMPLE = HERE.parents[1] / "sample"

@@ -7,11 +7,13 @@ from planted import TOPICS, documents
 
 import wsd
 from wsd.api.texts import occurrence_tables
-from wsd.labelling import label_occurrences
-from wsd.model_data import rule_table
+from wsd.model.labelling import label_occurrences
+from wsd.model.stored import rule_table
 from wsd.report.content import gather
-from wsd.store.catalog import Catalog
-from wsd.store.tables import Store
+from wsd.store.models import version_rows
+from wsd.store.store import Store
+from wsd.store.tables import MODELS
+from wsd.store.versions import Versions
 
 MARKUP = '</script><img src=x onerror="document.title=1"><b>{{7*7}}</b>'
 SEEDS = {"crane": {"bird": ["heron"], MARKUP: ["lift"]}, "absent": {"a": ["x"], "b": ["y"]}}
@@ -23,14 +25,14 @@ def store(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     rows = documents(400, senses=["bird"] * 2 + ["machine"] * 2 + ["origami"])
     texts = [f"{row['text']} {MARKUP}" for row in rows]
-    model, catalog = wsd.bootstrap(texts, seeds=SEEDS), Catalog(Store(str(folder)))
-    catalog.promote([catalog.add(one) for one in model.targets.values()])
+    model, versions = wsd.bootstrap(texts, seeds=SEEDS), Versions(Store(str(folder)))
+    versions.promote([versions.add(one) for one in model.targets.values()])
     occurrences = pa.concat_tables(occurrence_tables(texts, model.finder))
-    labels = label_occurrences(occurrences, catalog.added)
+    labels = label_occurrences(occurrences, versions.added)
     labels = labels.select(["source", "doc_id", *wsd.Label._fields])
     tables = {
-        "models": catalog.table(),
-        "rules": rule_table(catalog.added.values()),
+        "models": pa.Table.from_pylist(version_rows(versions.all), MODELS.schema),
+        "rules": rule_table(versions.added.values()),
         "occurrences": occurrences,
         "labels": labels.append_column("genre", pa.repeat(MARKUP, len(labels))),
     }

@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 import pytest
 from planted import documents, write_jsonl
 
-from wsd.errors import InputError
-from wsd.listing import list_shards
-from wsd.readers.compression import decompress
+from wsd.core.errors import InputError
+from wsd.readers.corpus.listing import list_shards
+from wsd.readers.files.compression import decompress
 from wsd.readers.options import ReadOptions
 from wsd.spark.extract import extract
 from wsd.text.analysis import Analysis
@@ -147,6 +147,6 @@ def test_a_large_shard_with_its_codec_in_capitals_is_not_split(spark, tmp_path, 
 
 
 def test_an_endless_line_is_refused(monkeypatch):
-    monkeypatch.setattr("wsd.readers.compression._MAX_LINE_BYTES", 1000)
+    monkeypatch.setattr("wsd.readers.files.compression._MAX_LINE_BYTES", 1000)
     with pytest.raises(InputError, match="a line is above the limit"):
         list(decompress("a.jsonl", io.BytesIO(b"x" * 1_000_000)))

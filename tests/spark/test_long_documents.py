@@ -10,11 +10,12 @@ from planted import documents, sentence
 
 from wsd.api.model import Model
 from wsd.api.texts import occurrence_tables
-from wsd.config import Sense, Target
-from wsd.labelling import label_in_blocks, label_occurrences
-from wsd.learning.bootstrap import bootstrap
-from wsd.learning.evidence import TableEvidence
-from wsd.model_data import rule_table
+from wsd.core.config import Sense, Target
+from wsd.learn.seeds.evidence import TableEvidence
+from wsd.learn.seeds.loop import bootstrap
+from wsd.learn.seeds.pooled import PooledLearner
+from wsd.model.labelling import label_in_blocks, label_occurrences
+from wsd.model.stored import rule_table
 from wsd.spark.count import SparkEvidence
 from wsd.text.analysis import Analysis
 from wsd.text.blocks import LongDocument, blocks
@@ -48,7 +49,7 @@ def occurrences():
 
 @pytest.fixture(scope="module")
 def models(occurrences):
-    return bootstrap(TableEvidence(occurrences), TARGETS, Analysis())
+    return bootstrap(TableEvidence(occurrences), TARGETS, Analysis(), PooledLearner)
 
 
 @pytest.mark.parametrize(("batch", "rows"), [(1000, 7), (3, 10), (10, 10), (25, 50)])
@@ -80,6 +81,6 @@ def test_a_long_string_is_labelled_in_parts(models, monkeypatch):
 def test_rules_do_not_depend_on_the_parts(spark, occurrences, models, monkeypatch):
     monkeypatch.setattr("wsd.spark.count.ROWS_PER_BLOCK", 9)
     with closing(SparkEvidence(spark.createDataFrame(occurrences), len(occurrences))) as evidence:
-        in_parts = bootstrap(evidence, TARGETS, Analysis())
+        in_parts = bootstrap(evidence, TARGETS, Analysis(), PooledLearner)
     assert rule_table(in_parts.values()) == rule_table(models.values())
     assert in_parts["crane"].training == models["crane"].training

@@ -16,13 +16,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from wsd.errors import CutShortError, InputError
-from wsd.listing import list_shards
-from wsd.readers.compression import zstd
+from wsd.core.errors import CutShortError, InputError
+from wsd.core.records import Document, Reject
+from wsd.readers.corpus.listing import list_shards
+from wsd.readers.files.compression import zstd
 from wsd.readers.options import ReadOptions
-from wsd.records import Document, Reject
 from wsd.spark.scans.choice import scans
-from wsd.spark.session import session_settings
+from wsd.system.session import session_settings
 
 ROWS = [{"text": f"{n} crane {random.Random(n).random()}"} for n in range(300)]
 LINES = "".join(json.dumps(row) + "\n" for row in ROWS).encode()

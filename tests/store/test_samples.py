@@ -5,8 +5,9 @@ from deltalake import write_deltalake
 from planted import read_table
 
 from wsd.store import tallies
+from wsd.store.access import LocalAccess, SparkAccess
 from wsd.store.samples import random_labels, worth_checking
-from wsd.store.tables import Store
+from wsd.store.store import Store
 from wsd.store.tallies import tally_labels
 
 TARGETS = ["crane", "bass"]
@@ -25,15 +26,16 @@ def test_executors_and_small_batches_give_what_one_batch_gives(sample_store):
     assert (len(drawn), len(doubted)) == (20, 10)
 
     remote = Store(str(sample_store))
-    remote.folder = None
+    remote.access = SparkAccess(remote.frame)
     assert folded(remote) == whole
 
-    class Crumbled(Store):
-        def local_batches(self, table, columns):
-            for batch in super().local_batches(table, columns):
+    class Crumbled(LocalAccess):
+        def batches(self, *what):
+            for batch in super().batches(*what):
                 yield from reversed(pa.table(batch).to_batches(max_chunksize=40))
 
-    assert folded(Crumbled(str(sample_store))) == whole
+    remote.access = Crumbled(sample_store)
+    assert folded(remote) == whole
 
 
 def test_a_new_column_and_one_with_too_many_values(tmp_path, monkeypatch):

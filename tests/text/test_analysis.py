@@ -6,11 +6,12 @@ import pyarrow as pa
 import pytest
 import spacy
 
-from wsd.errors import InputError
-from wsd.records import Example
+from wsd.core.config import Config
+from wsd.core.errors import InputError
+from wsd.core.records import Example
+from wsd.features.extractor import FeatureSet, extract_features, parses
 from wsd.text.analysis import Analysis, analyse, choose_analysis
 from wsd.text.blocks import blocks
-from wsd.text.features import FeatureSet, extract_features, parses
 from wsd.text.lexicon import normalize
 from wsd.text.occurrences import (
     WINDOW_CHARS,
@@ -94,7 +95,7 @@ def test_only_stale_rows_are_analysed_again():
 
 def test_a_missing_pipeline_is_named_with_its_remedy():
     with pytest.raises(InputError, match="spacy download nb_core_news_sm"):
-        _ = choose_analysis("nb", "parsed", None, 12).key
+        _ = choose_analysis(Config(language="nb"), "parsed").key
 
 
 def test_windows_are_bounded_and_end_at_words():

@@ -4,8 +4,8 @@ import unicodedata
 
 import pytest
 
-from wsd.config import Target
-from wsd.records import Document
+from wsd.core.config import Target
+from wsd.core.records import Document
 from wsd.text.finder import Finder
 from wsd.text.forms import covers, forms_of, with_forms
 from wsd.text.occurrences import document_rows, occurrence_table, select_forms

@@ -9,10 +9,9 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from planted import CONFIG, TOPICS, files_that_hold, read_table, sentence
+from planted import CONFIG, TOPICS, failing_writes, files_that_hold, read_table, sentence
 
 from wsd import load
-from wsd.store.tables import Store
 
 COLUMNS = "source doc_id start_char sense model_version".split()
 
@@ -172,15 +171,7 @@ class Operator:
 
     def label_after_a_crash(self):
         self.pass_a_day()
-        write, lost = Store.write, self.rng.choice(["labels", "occurrences", "shards", "runs"])
-
-        def write_or_fail(store, table, *arguments, **options):
-            if table in (lost, "runs"):
-                raise OSError("No space left on device")
-            write(store, table, *arguments, **options)
-
-        with self.monkeypatch.context() as patch:
-            patch.setattr(Store, "write", write_or_fail)
+        with failing_writes(self.rng.choice(["labels", "occurrences", "shards", "runs"]), "runs"):
             self.wsd("label", "--corpus", self.corpus, "--store", self.store, *self.given, status=1)
         self.run_on_corpus("label")
 

@@ -3,10 +3,9 @@ import json
 import random
 
 import polars
-from planted import CONFIG, documents, labels_of, read_table, rules_of, write_jsonl
+from planted import CONFIG, TABLES, documents, labels_of, read_table, rules_of, write_jsonl
 
-from wsd.spark.session import session_settings
-from wsd.store.tables import TABLES
+from wsd.system.session import session_settings
 
 
 def test_every_occurrence_is_labelled_at_its_offsets(site):
@@ -41,7 +40,7 @@ def test_the_result_ignores_sharding_order_partitioning_and_copies(
         (tmp_path / f"{number}.jsonl.gz").write_bytes(gzip.compress(content.encode()))
     monkeypatch.setattr("wsd.spark.frames._ROWS_PER_TASK", 60)
     monkeypatch.setattr("wsd.workflow.run._RULES_PER_COMMIT", 2000)
-    for module in ("wsd.spark.frames", "wsd.workflow.relabelling"):
+    for module in ("wsd.spark.frames", "wsd.intake.relabelling"):
         monkeypatch.setattr(f"{module}.MANY_TARGETS", 0)
     with session_settings({"spark.sql.execution.arrow.maxRecordsPerBatch": 7}):
         wsd(
@@ -95,7 +94,7 @@ def test_predict_gives_the_jobs_labels_without_spark_and_with_it(site, wsd, tmp_
     ]
     path = write_jsonl(tmp_path / "examples.jsonl", examples)
     for worth_spark in (10_000, 0):
-        monkeypatch.setattr("wsd.cli.predict._WORTH_STARTING_SPARK", worth_spark)
+        monkeypatch.setattr("wsd.workflow.scoring._WORTH_STARTING_SPARK", worth_spark)
         out = wsd("predict", "--examples", path, "--store", site.store, "--output", "-").out
         expected = [
             {key: one[key] for key in ("id", "sense", "confidence", "rule")} for one in examples

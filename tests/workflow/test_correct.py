@@ -3,7 +3,7 @@ import csv
 from planted import TOPICS, documents, read_table, write_jsonl
 
 from wsd import load
-from wsd.labelling import CORRECTED
+from wsd.model.labelling import CORRECTED
 
 OTHER = {"bird": "machine", "machine": "bird"}
 

@@ -9,10 +9,19 @@ import time
 
 import pytest
 from deltalake import DeltaTable, write_deltalake
-from planted import CONFIG, documents, labels_of, read_table, rules_of, table_version, write_jsonl
+from planted import (
+    CONFIG,
+    TABLES,
+    documents,
+    failing_writes,
+    labels_of,
+    read_table,
+    rules_of,
+    table_version,
+    write_jsonl,
+)
 
-from wsd.store.locks import locked
-from wsd.store.tables import TABLES, Store
+from wsd.store.store import Store
 
 slow = pytest.mark.cluster
 
@@ -63,16 +72,8 @@ def test_sigkill_right_after_a_commit(site, wsd, undisturbed, table):
 
 
 @pytest.mark.parametrize("failing", [("models",), ("occurrences", "shards")], ids="+".join)
-def test_failed_commits_are_made_good(site, wsd, undisturbed, monkeypatch, failing):
-    write = Store.write
-
-    def write_or_fail(self, table, *arguments, **options):
-        if table in failing:
-            raise OSError("No space left on device")
-        write(self, table, *arguments, **options)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Store, "write", write_or_fail)
+def test_failed_commits_are_made_good(site, wsd, undisturbed, failing):
+    with failing_writes(*failing):
         assert "No space" in wsd(*site.bootstrap, status=1).err
     if "models" in failing:
         wsd(*site.bootstrap)
@@ -101,7 +102,7 @@ def test_a_full_disk_loses_nothing(site, wsd, undisturbed, tmp_path):
 
 
 def test_a_second_run_leaves_with_a_message(site):
-    with locked(Store(str(site.store))):
+    with Store(str(site.store)).locked():
         second = start(*site.label)
         assert "Another run is writing" in second.communicate()[1]
     assert (second.returncode, table_version(site.store, "runs")) == (1, 0)

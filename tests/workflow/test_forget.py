@@ -27,7 +27,7 @@ def test_a_forgotten_document_leaves_every_file_and_stays_away(site, wsd, monkey
     assert SECRET in wsd("label", "--corpus", shard, *store, "--id-column", "uid").out
     assert "no such document" in wsd("forget", *store, "--doc-id", "nobody", status=2).err
     with monkeypatch.context() as patch:  # the next run must finish this
-        patch.setattr("wsd.store.removal.erase_history", fail)
+        patch.setattr("wsd.store.delta.erase_history", fail)
         wsd("forget", *store, "--doc-id", SECRET, "1", "2", "original", status=1)
 
     # All at once: texts are edited, rows change places, and the file and the id column are new.

@@ -1,12 +1,14 @@
 import shutil
 
-from planted import CONFIG, documents, labels_of, read_table, table_version, write_jsonl
-
-from wsd.workflow.run import Run
-
-
-def fail(*arguments, **options):
-    raise OSError("No space left on device")
+from planted import (
+    CONFIG,
+    documents,
+    failing_writes,
+    labels_of,
+    read_table,
+    table_version,
+    write_jsonl,
+)
 
 
 def test_only_new_and_changed_shards_are_read_and_absent_ones_keep_their_labels(site, wsd):
@@ -82,8 +84,7 @@ def test_a_gated_model_waits_and_can_be_compared_promoted_and_rolled_back(
     flipped = sum(old[4] != new[4] for old, new in zip(before, labels_of(site.store), strict=True))
     assert flipped == sum(flip["labels"] for flip in difference["flips"]) > 200
     assert '"nest" nearby' in [change["rule"] for change in difference["rules"]["crane"]]
-    with monkeypatch.context() as patch:  # it fails between its two commits, and is run again
-        patch.setattr(Run, "_write_labels", fail)
+    with failing_writes("labels"):  # it fails between its two commits, and is run again
         wsd("rollback", *store, status=1)
     wsd("rollback", *store)
     assert labels_of(site.store) == before

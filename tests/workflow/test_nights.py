@@ -5,10 +5,9 @@ import json
 import shutil
 
 from deltalake import DeltaTable
-from planted import documents, labels_of, read_table, table_version, write_jsonl
+from planted import TABLES, documents, labels_of, read_table, table_version, write_jsonl
 
-from wsd.spark.session import session_settings
-from wsd.store.tables import TABLES
+from wsd.system.session import session_settings
 
 
 def sources(store):

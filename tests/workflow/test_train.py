@@ -2,10 +2,10 @@ import pytest
 from marked import as_rows, marked, planted_examples, trained
 from planted import documents, read_table, write_jsonl
 
-from wsd.config import Target
-from wsd.model_data import digest_of
+from wsd.core.config import Target
+from wsd.model.stored import digest_of
 from wsd.store.models import load_models
-from wsd.store.tables import Store
+from wsd.store.store import Store
 
 INVENTORY = """
 targets:

@@ -9,26 +9,22 @@ import pyarrow.compute as pc
 
 from wsd.api.model import Model, Path
 from wsd.api.texts import occurrence_tables
-from wsd.config import Config
-from wsd.encoder.vectors import Encoder
-from wsd.errors import InputError
-from wsd.files import read_file
-from wsd.inventory import Inventory
-from wsd.learning import bootstrap as from_seeds
-from wsd.learning.confusion import is_confusion_set
-from wsd.learning.evidence import TableEvidence
-from wsd.learning.targets import training_targets
-from wsd.learning.train import train_target
-from wsd.model import TargetModel, require_some_learned
+from wsd.core.config import Config
+from wsd.core.errors import InputError
+from wsd.core.records import Example
+from wsd.learn.fit import fit
+from wsd.learn.material import Material
+from wsd.learn.method import Method
+from wsd.learn.source import Source, TableSource
+from wsd.model.target_model import require_some_learned
 from wsd.readers.configuration import parse_config, read_config
-from wsd.records import Example
-from wsd.text.analysis import analysis_for
+from wsd.readers.examples.inventory import load_inventory
+from wsd.readers.files.small_files import read_file
 from wsd.text.finder import Finder
-from wsd.text.forms import forms_of, with_forms
-from wsd.text.occurrences import by_target, example_table
 
 Seeds = Mapping[str, Mapping[str, Sequence[str]]]  # target -> sense -> seeds
 Settings = Mapping[str, Any] | Path  # a configuration, or its YAML file
+Paths = Path | Sequence[Path]
 
 
 def bootstrap(
@@ -38,49 +34,53 @@ def bootstrap(
     config: Settings | None = None,
     analysis: str | None = None,
     preset: str | None = None,
+    encoder: str | None = None,
 ) -> Model:
-    """Learn from seeds, as `wsd bootstrap` does."""
+    """Learn from seeds or spellings, as `wsd bootstrap` does."""
     checked = checked_config(with_seeds(config, seeds), needs_seeds=True)
-    depth = analysis_for(checked, analysis, preset, "surface")
-    targets = [with_forms(target, checked.language) for target in checked.targets]
-    if any(map(is_confusion_set, targets)):
-        raise InputError("Senses with `forms` are learned by SenseEstimator or `wsd bootstrap`.")
-    finder = Finder({target.name: forms_of(target) for target in targets})
-    occurrences = _without_copies(pa.concat_tables(occurrence_tables(texts, finder)))
-    return learned(from_seeds.bootstrap(TableEvidence(occurrences), targets, depth, preset))
+    method = Method.chosen(checked, True, analysis, preset, encoder)
+    material = Material.from_seeds(checked)
+    return learned(_source(texts, material), material, method)
 
 
 def train(
-    examples: Iterable[Example],
+    examples: Iterable[Example] = (),
     *,
+    texts: Iterable[str | None] | None = None,
     config: Settings | None = None,
+    inventory: Paths = (),
     analysis: str | None = None,
     preset: str | None = None,
     encoder: str | None = None,
+    teach_only: bool = False,
 ) -> Model:
-    """Learn from labelled examples, as `wsd train` does."""
-    examples, checked = list(examples), checked_config(config, needs_seeds=False)
+    """Learn from labelled examples, and from any unlabelled `texts`, as `wsd train` does."""
+    checked = checked_config(config, needs_seeds=False)
+    known = checked_examples(examples), checked, load_inventory(as_paths(inventory))
+    material = Material.from_examples(*known, uses_corpus=texts is not None)
+    method = Method.chosen(checked, False, analysis, preset, encoder, teach_only)
+    return learned(_source(() if texts is None else texts, material), material, method)
+
+
+def _source(texts: Iterable[str | None], material: Material) -> TableSource:
+    """A text counts once, however many copies of it there are."""
+    occurrences = pa.concat_tables(occurrence_tables(texts, Finder(material.forms)))
+    firsts = occurrences.group_by("text_hash").aggregate([("position", "min")])["position_min"]
+    return TableSource(occurrences.filter(pc.is_in(occurrences["position"], firsts)))
+
+
+def checked_examples(examples: Iterable[Example]) -> list[Example]:
+    examples = list(examples)
     for one in examples:
         if not (0 <= one.start_char < one.end_char <= len(one.text)):
             raise InputError(f"Example {one.id}: its offsets mark no part of its text.")
         if isinstance(one.senses, str) or not one.senses:
             raise InputError(f'Example {one.id}: give its senses as a tuple, such as ("bird",).')
-    depth = analysis_for(checked, analysis, preset, "parsed")
-    loaded = Encoder.named(encoder) if encoder else None
-    rows = dict(by_target(example_table(examples)))
-    return learned(
-        {
-            name: train_target(
-                rows.get(name, example_table([])), target, depth, preset=preset, encoder=loaded
-            )
-            for name, target in training_targets(examples, checked, Inventory()).items()
-        }
-    )
+    return examples
 
 
-def _without_copies(occurrences: pa.Table) -> pa.Table:
-    firsts = occurrences.group_by("text_hash").aggregate([("position", "min")])["position_min"]
-    return occurrences.filter(pc.is_in(occurrences["position"], firsts))
+def as_paths(paths: Paths) -> list[str]:
+    return [os.fspath(one) for one in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
 def with_seeds(config: Settings | None, seeds: Seeds | None) -> Settings | None:
@@ -108,6 +108,7 @@ def checked_config(config: Settings | None, *, needs_seeds: bool) -> Config:
     return read_config(path, read_file(path, "configuration"), "utf-8", needs_seeds=needs_seeds)
 
 
-def learned(models: Mapping[str, TargetModel]) -> Model:
+def learned(source: Source, material: Material, method: Method) -> Model:
+    models = fit(source, material, method.for_tags(None))
     require_some_learned(models.values())
     return Model(models)

@@ -4,21 +4,23 @@ import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 
-from wsd import portable
 from wsd.api.texts import ROWS_PER_TABLE, occurrence_tables
-from wsd.errors import InputError
-from wsd.explanation import Explanation, explain
-from wsd.files import file_system, locate
-from wsd.labelling import LABEL_COLUMNS, label_in_blocks
-from wsd.model import TargetModel
-from wsd.model_data import rule_table
+from wsd.core.errors import InputError
+from wsd.core.records import Label
+from wsd.model import portable
+from wsd.model.explanation import Explanation, explain
+from wsd.model.labelling import LABEL_COLUMNS, label_in_blocks
+from wsd.model.showing import best_rules
+from wsd.model.stored import rule_table
+from wsd.model.target_model import TargetModel
 from wsd.store.models import active_versions, load_models
-from wsd.store.tables import Store
+from wsd.store.store import Store
+from wsd.system.files import file_system, locate
 from wsd.text.finder import Finder
 from wsd.text.forms import forms_of
 from wsd.text.occurrences import OCCURRENCES
@@ -28,19 +30,7 @@ if TYPE_CHECKING:
 
 Path = str | os.PathLike[str]
 FILE_IN_FOLDER = "model.parquet"  # where Spark ML and spaCy keep ours among their own files
-
-
-class Label(NamedTuple):
-    """`text[start_char:end_char]` is the word. The sense is None where the model abstains."""
-
-    start_char: int
-    end_char: int
-    target: str
-    word: str
-    sense: str | None
-    confidence: float | None
-    rule: str | None
-    model_version: int
+_TARGETS_SHOWN = 20
 
 
 LABEL = pa.schema([*map(OCCURRENCES.field, Label._fields[:4]), *LABEL_COLUMNS])
@@ -106,9 +96,11 @@ class Model:
         return f"<wsd.Model {'; '.join(targets)}>"
 
     def _repr_html_(self) -> str:
-        from wsd.report.display import model_html
+        from wsd.core.templating import templates
 
-        return model_html(self.targets)
+        shown = list(self.targets.values())[:_TARGETS_SHOWN]
+        template = templates("wsd.model").get_template("model.html")
+        return template.render(models=shown, more=len(self.targets) - len(shown), best=best_rules)
 
 
 def load(path: Path) -> Model:

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.util import minibatch
 
-from wsd.errors import InputError
+from wsd.core.errors import InputError
 
 if TYPE_CHECKING:
     from wsd.api.model import Model
@@ -27,7 +27,7 @@ class SenseComponent:
                 Token.set_extension(name, default=None)
 
     def _loaded(self) -> "Model":
-        # Late, since a saved pipeline has its own copy and the path may be long gone. Never an
+        # Loaded late, since a saved pipeline has its own copy and the path may be gone. Not an
         # attribute `model`, which spaCy looks at while it builds a pipeline.
         if self._model is None:
             from wsd.api.model import load
@@ -52,13 +52,13 @@ class SenseComponent:
                 yield doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        from wsd.portable import to_bytes
+        from wsd.model.portable import to_bytes
 
         return to_bytes(self._loaded().targets)
 
     def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> "SenseComponent":
         from wsd.api.model import Model
-        from wsd.portable import from_bytes
+        from wsd.model.portable import from_bytes
 
         self._model = Model(from_bytes(content, "The pipeline's wsd component"))
         return self

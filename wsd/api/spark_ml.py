@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark import ml
@@ -20,26 +22,34 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, StringType
 
-from wsd.api.fitting import Seeds, Settings, checked_config, learned, with_seeds
+from wsd.api.fitting import (
+    Paths,
+    Seeds,
+    Settings,
+    as_paths,
+    checked_config,
+    checked_examples,
+    learned,
+    with_seeds,
+)
 from wsd.api.model import FILE_IN_FOLDER, LABEL, Model, load
 from wsd.api.texts import occurrence_tables
-from wsd.config import SHARED_KEYS, Config
-from wsd.errors import InputError
-from wsd.inventory import Inventory
-from wsd.learning.targets import training_targets
-from wsd.readers.columns import list_columns
-from wsd.readers.examples import read_examples
+from wsd.core.config import SHARED_KEYS, Config
+from wsd.core.errors import InputError
+from wsd.core.inventory import Inventory
+from wsd.core.records import Example
+from wsd.learn.material import Material
+from wsd.learn.method import Method
+from wsd.readers.examples.inventory import load_inventory
+from wsd.readers.examples.reader import read_examples
 from wsd.readers.options import ReadOptions
-from wsd.records import Example
-from wsd.spark.frames import cached, column_named, spark_schema
-from wsd.spark.hadoop import HadoopFiles
-from wsd.spark.learn import learn
+from wsd.readers.tables.columns import list_columns
+from wsd.spark.frames import cached, column_named, release, spark_schema
 from wsd.spark.progress import progress
-from wsd.spark.train import train
-from wsd.text.analysis import analysis_for
+from wsd.spark.source import SparkSource
+from wsd.system.hadoop import HadoopFiles
 from wsd.text.finder import Finder
-from wsd.text.forms import forms_of, with_forms
-from wsd.text.occurrences import OCCURRENCES, example_table
+from wsd.text.occurrences import OCCURRENCES
 
 MAX_EXAMPLES = 200_000
 _EXAMPLE_COLUMNS = ("id", "target", "start_char", "end_char", "sense", "senses", "pos")
@@ -62,37 +72,58 @@ class _Columns(HasInputCol, HasOutputCol):
 class SenseEstimator(
     ml.Estimator["SenseModel"], _Columns, DefaultParamsReadable, DefaultParamsWritable
 ):
-    """With seeds, it learns from a DataFrame of documents. Without, from one of examples."""
+    """It learns from a DataFrame of examples, or from one of documents with seeds or `examples`."""
 
     config: Param[Any] = Param(Params._dummy(), "config", "the configuration, as a dictionary")
+    examples: Param[Any] = Param(Params._dummy(), "examples", "labelled examples, as lists")
+    inventory: Param[Any] = Param(Params._dummy(), "inventory", "the inventory, as a dictionary")
     analysis: Param[str | None] = Param(Params._dummy(), "analysis", "surface or parsed")
     preset: Param[str | None] = Param(Params._dummy(), "preset", "eker or yarowsky")
+    encoder: Param[str | None] = Param(Params._dummy(), "encoder", "a model's name or folder")
+    teachOnly: Param[bool] = Param(Params._dummy(), "teachOnly", "drop the encoder afterwards")
 
     def __init__(
         self,
         *,
         seeds: Seeds | None = None,
         config: Settings | None = None,
+        examples: Iterable[Example] = (),
+        inventory: Paths = (),
         analysis: str | None = None,
         preset: str | None = None,
+        encoder: str | None = None,
+        teachOnly: bool = False,
         inputCol: str = "text",
         outputCol: str = "labels",
     ) -> None:
         super().__init__()
-        # A file is read now, so that a saved estimator does not depend on it.
+        # Files are read now, so that a saved estimator does not depend on them.
         document = _document(checked_config(with_seeds(config, seeds), needs_seeds=bool(seeds)))
-        self._set(config=document, analysis=analysis, preset=preset)
+        self._set(config=document, examples=checked_examples(examples))
+        self._set(inventory=asdict(load_inventory(as_paths(inventory))))
+        self._set(analysis=analysis, preset=preset, encoder=encoder, teachOnly=teachOnly)
         self._set_columns(inputCol, outputCol)
 
     def _fit(self, dataset: DataFrame) -> "SenseModel":
-        settings = {name: self.getOrDefault(name) for name in ("config", "analysis", "preset")}
-        targets = checked_config(settings["config"], needs_seeds=False).targets
-        if any(sense.seeds or sense.forms for target in targets for sense in target.senses) or (
-            targets and {"sense", "senses"}.isdisjoint(dataset.columns)
-        ):
-            model = _from_seeds(dataset.select(self._text(dataset).alias("text")), **settings)
+        texts, setting = dataset.select(self._text(dataset).alias("text")), self.getOrDefault
+        config = checked_config(setting("config"), needs_seeds=False)
+        examples = msgspec.convert(setting("examples"), list[Example])
+        inventory = msgspec.convert(setting("inventory"), Inventory)
+        is_labelled = not {"sense", "senses"}.isdisjoint(dataset.columns)
+        has_seeds = any(
+            sense.seeds or sense.forms for one in config.targets for sense in one.senses
+        )
+        if examples or (inventory.entries and not is_labelled):
+            material = Material.from_examples(examples, config, inventory, uses_corpus=True)
+        elif has_seeds or (config.targets and not is_labelled):
+            material = Material.from_seeds(checked_config(setting("config"), needs_seeds=True))
         else:
-            model = _from_examples(dataset, self._text(dataset), **settings)
+            examples, texts = _examples(dataset, self._text(dataset)), texts.limit(0)
+            material = Material.from_examples(examples, config, inventory, uses_corpus=False)
+        chosen = map(setting, ("analysis", "preset", "encoder", "teachOnly"))
+        method = Method.chosen(config, material.examples is None, *chosen)
+        with _source(texts, material) as source:
+            model = learned(source, material, method)
         return SenseModel(model, inputCol=self.getInputCol(), outputCol=self.getOutputCol())
 
 
@@ -148,11 +179,9 @@ def _model_file(folder: str) -> str:
     return HadoopFiles().qualify(os.path.join(folder, FILE_IN_FOLDER))
 
 
-def _from_seeds(texts: DataFrame, config: Settings, analysis: str, preset: str | None) -> Model:
-    checked = checked_config(config, needs_seeds=True)
-    depth = analysis_for(checked, analysis, preset, "surface")
-    targets = [with_forms(target, checked.language) for target in checked.targets]
-    forms = {target.name: forms_of(target) for target in targets}
+@contextmanager
+def _source(texts: DataFrame, material: Material) -> Iterator[SparkSource]:
+    forms = material.forms
 
     def find(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         strings = (text for batch in batches for text in batch[0].to_pylist())
@@ -163,20 +192,9 @@ def _from_seeds(texts: DataFrame, config: Settings, analysis: str, preset: str |
     try:
         with progress("Finding the targets"):
             rows = occurrences.count()
-        return learned(learn(occurrences, rows, targets, depth, preset))
+        yield SparkSource(occurrences, rows)
     finally:
-        occurrences.unpersist()
-
-
-def _from_examples(
-    dataset: DataFrame, text: Column, config: Settings | None, analysis: str, preset: str | None
-) -> Model:
-    checked, inventory = checked_config(config, needs_seeds=False), Inventory()
-    depth = analysis_for(checked, analysis, preset, "parsed")
-    examples = _examples(dataset, text)
-    targets = training_targets(examples, checked, inventory)
-    occurrences = dataset.sparkSession.createDataFrame(example_table(examples))
-    return learned(train(occurrences, targets, depth, preset=preset, inventory=inventory))
+        release(occurrences)
 
 
 def _examples(dataset: DataFrame, text: Column) -> list[Example]:

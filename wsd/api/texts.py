@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
-from wsd.errors import InputError
-from wsd.records import Document
+from wsd.core.errors import InputError
+from wsd.core.records import Document
 from wsd.text.finder import Finder
-from wsd.text.occurrences import Row, document_rows, occurrence_table
+from wsd.text.occurrences import OccurrenceRow, document_rows, occurrence_table
 
 ROWS_PER_TABLE = 10_000
 _SURROGATE = re.compile("[\ud800-\udfff]")  # Python's strings can hold them, and Arrow's cannot
@@ -18,7 +18,7 @@ def occurrence_tables(texts: Iterable[str | None], finder: Finder) -> Iterator[p
     """At least one table. A long text fills several. `position` is the index of the text."""
     if isinstance(texts, str):
         raise InputError("Expected several texts, but got one string. Put it in a list.")
-    rows: list[Row] = []
+    rows: list[OccurrenceRow] = []
     for position, text in enumerate(texts):
         if not isinstance(text, str):
             if text is None or isinstance(text, float) and text != text:  # pandas's blank

@@ -1,1 +1,1 @@
-"""A module per command; the only code that prints."""
+"""The `wsd` command: parse, call, print. Nothing else prints."""

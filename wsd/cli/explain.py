@@ -1,43 +1,26 @@
-"""Label one text, and show the rules for and against each label. Starts no JVM."""
+"""`wsd explain`."""
 
-import gc
 import sys
+from argparse import Namespace
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
-from wsd.cli import options, output
-from wsd.errors import InputError
-
-if TYPE_CHECKING:
-    from wsd.explanation import Explanation, Reason
+from wsd.api.model import Model
+from wsd.cli import output
+from wsd.cli.inputs import Inputs
+from wsd.core.concordance import Line, on_one_line
+from wsd.core.errors import InputError
+from wsd.core.wording import list_some
+from wsd.model.explanation import Explanation, Reason
+from wsd.model.target_model import PINNED
+from wsd.store.models import active_versions, load_models
+from wsd.store.store import Store
 
 _CONTEXT_CHARS = 40
 _RULES_PER_SIDE = 5
 _SENSES = 3
 
 
-def add_arguments(parser: options.Parser) -> None:
-    parser.add_argument("text", metavar="TEXT", help="a whole document, or - for standard input")
-    options.add_store(parser)
-    options.add_json(parser)
-
-
-def run(arguments: options.Arguments) -> None:
-    # Nearly all of the time goes on imports, whose objects the collector would scan in vain.
-    gc.disable()
-    try:
-        _explain(arguments)
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def _explain(arguments: options.Arguments) -> None:
-    from wsd.api.model import Model
-    from wsd.store.models import active_versions, load_models
-    from wsd.store.tables import Store
-    from wsd.wording import list_some
-
+def explain(arguments: Namespace, inputs: Inputs) -> None:
     text = _standard_input() if arguments.text == "-" else arguments.text
     store = Store(arguments.store)
     active = active_versions(store)
@@ -62,9 +45,7 @@ def _standard_input() -> str:
         raise InputError("The text on standard input is not UTF-8.") from None
 
 
-def _described(one: "Explanation", text: str) -> str:
-    from wsd.text.concordance import Line
-
+def _described(one: Explanation, text: str) -> str:
     sides = {"before": text[: one.start_char], "word": one.word, "after": text[one.end_char :]}
     lines = [Line.of(sides, _CONTEXT_CHARS).aligned(0)]
     if one.confidence is None:
@@ -82,10 +63,7 @@ def _described(one: "Explanation", text: str) -> str:
     return "\n".join(lines)
 
 
-def _rule_line(reason: "Reason") -> str:
-    from wsd.model import PINNED
-    from wsd.text.concordance import on_one_line
-
+def _rule_line(reason: Reason) -> str:
     counts = sorted(reason.counts.items(), key=lambda item: -item[1])[:_SENSES]
     seen = ", ".join(f"{count:,} {sense}" for sense, count in counts) or "from similar words"
     seen = "pinned" if reason.list == PINNED else seen

@@ -1,6 +1,7 @@
-"""The `wsd` command. Command modules import heavy libraries only when they run."""
+"""The `wsd` command. A command's module, with its heavy libraries, is imported last."""
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -9,46 +10,14 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from wsd.errors import InputError, ShardsWaitingError, StoreBusyError
+from wsd.cli.inputs import Inputs
+from wsd.cli.parser import build_parser
+from wsd.core.errors import InputError, ShardsWaitingError, StoreBusyError
 
-COMMANDS = (
-    "suggest",
-    "check",
-    "bootstrap",
-    "train",
-    "label",
-    "predict",
-    "evaluate",
-    "pseudoword",
-    "explain",
-    "report",
-    "review",
-    "correct",
-    "models",
-    "show",
-    "diff",
-    "promote",
-    "rollback",
-    "runs",
-    "forget",
-    "maintain",
-)
 _FAILED, _WRONG_INPUT, _SHARDS_WAIT, _INTERRUPTED = 1, 2, 3, 130
 _LINES_OF_A_FAILURE = 6
-
-
-def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="wsd", description="Label word senses in a large corpus, with readable rules."
-    )
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name in COMMANDS:
-        module = import_module(f"wsd.cli.{name}")
-        summary = (module.__doc__ or "").splitlines()[0]
-        command = commands.add_parser(name, help=summary, description=module.__doc__)
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
-    return parser
+_LEAST = {"groups": 2, "count": 1, "keep_versions": 1, "rules": 0}
+_WITH_SPARK = ("explore", "runs")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -62,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.setLevel(logging.INFO)
     earlier_handler = signal.signal(signal.SIGINT, _leave_at_once)
     try:
-        arguments.run(arguments)
+        _run(arguments)
     except InputError as error:
         print(error, file=sys.stderr)
         return _WRONG_INPUT
@@ -85,12 +54,28 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _run(arguments: argparse.Namespace) -> None:
+    for name, least in _LEAST.items():
+        if (number := getattr(arguments, name, least)) < least:
+            raise InputError(f"--{name.replace('_', '-')} {number}: ask for at least {least}.")
+    inputs = Inputs(arguments)
+    if arguments.module in _WITH_SPARK:
+        from wsd.system.session import start_spark_early
+
+        start_spark_early()
+    gc.disable()  # imports make many objects, which the collector would scan in vain
+    module = import_module(f"wsd.cli.{arguments.module}")
+    gc.freeze()
+    gc.enable()
+    getattr(module, arguments.command)(arguments, inputs)
+
+
 def _leave_at_once(*_: object) -> None:
     """On Ctrl-C. A run may be killed at any point, and unwinding would only raise more errors."""
     logging.disable()
     os.write(2, b"Interrupted. Nothing is lost; run the command again to finish its work.\n")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    if stop_jvm := getattr(sys.modules.get("wsd.spark.session"), "stop_jvm", None):
+    if stop_jvm := getattr(sys.modules.get("wsd.system.session"), "stop_jvm", None):
         stop_jvm()
     os._exit(_INTERRUPTED)
 

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from wsd.errors import InputError
-from wsd.files import file_system, locate
+from wsd.core.errors import InputError
+from wsd.system.files import file_system, locate
 
 
 def check_output(output: str, *inputs: str) -> None:

@@ -1,18 +1,13 @@
-"""Write one HTML file that shows a store's senses, rules and labels. It works offline."""
+"""`wsd report`, apart from the listings because its libraries are slow to import."""
 
 import sys
+from argparse import Namespace
 
-from wsd.cli import options, output
-
-
-def add_arguments(parser: options.Parser) -> None:
-    options.add_store(parser)
-    parser.add_argument("--output", required=True, metavar="FILE", help="or - for standard output")
-    options.add_targets(parser)
+from wsd.cli import output
+from wsd.cli.inputs import Inputs
+from wsd.report.page import report_html
 
 
-def run(arguments: options.Arguments) -> None:
-    from wsd.report.page import report_html
-
+def report(arguments: Namespace, inputs: Inputs) -> None:
     output.write_output(arguments.output, report_html(arguments.store, targets=arguments.targets))
     print(f"Wrote {arguments.output}.", file=sys.stderr)

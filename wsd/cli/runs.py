@@ -1,39 +1,156 @@
-"""List the store's runs, with their counts and flags."""
+"""The commands that run on a store with Spark."""
 
-from wsd.cli import options, output
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Mapping
+
+from wsd.cli import output
+from wsd.cli.inputs import Inputs
+from wsd.core.errors import InputError, ShardsWaitingError
+from wsd.core.wording import counted
+from wsd.model.showing import best_rules, rule_changes
+from wsd.model.target_model import Models, TargetModel
+from wsd.readers.examples.review_sheet import read_corrections
+from wsd.readers.files.small_files import read_files
+from wsd.store.models import active_versions
+from wsd.store.runs import RunRecord, TargetSummary
+from wsd.store.store import Store
+from wsd.workflow import forgetting, learning, upkeep
+
+_RULES_PER_SENSE = 3
+_CHANGES_SHOWN = 10
 
 
-def add_arguments(parser: options.Parser) -> None:
-    options.add_store(parser)
-    options.add_json(parser)
+def bootstrap(arguments: Namespace, inputs: Inputs) -> None:
+    _learn(learning.bootstrap_store, arguments, inputs)
 
 
-def run(arguments: options.Arguments) -> None:
-    from wsd.store.models import trained_versions
-    from wsd.store.runs import read_runs
-    from wsd.store.tables import Store
+def train(arguments: Namespace, inputs: Inputs) -> None:
+    if arguments.teach_only and not (arguments.encoder and arguments.corpus):
+        raise InputError("--teach-only needs an --encoder, and a --corpus for it to label.")
+    _learn(learning.train_store, arguments, inputs)
 
+
+def _learn(learn: Callable[..., learning.Learned], arguments: Namespace, inputs: Inputs) -> None:
+    promotion = learning.Promotion(not arguments.no_promote, inputs.gold)
+    what = inputs.corpus, inputs.material(), inputs.method(), promotion
+    _print_summary(arguments, *learn(Store(arguments.store), *what))
+
+
+def correct(arguments: Namespace, inputs: Inputs) -> None:
     store = Store(arguments.store)
-    trained_versions(store)  # refuses a missing store, and a newer format
-    runs = read_runs(store)
-    if arguments.json:
-        output.print_json([one.to_json() for one in runs])
+    outlines = (version.outline for version in active_versions(store))
+    senses = {one.target.name: one.all_senses for one in outlines}
+    answers = read_corrections(read_files(arguments.file, "corrections"), senses)
+    print(f"Read {counted(sum(map(len, answers.values())), 'correction')}.", file=sys.stderr)
+    _print_summary(arguments, *learning.correct_store(store, answers))
+
+
+def label(arguments: Namespace, inputs: Inputs) -> None:
+    _print_summary(arguments, upkeep.label_store(Store(arguments.store), inputs.corpus))
+
+
+def promote(arguments: Namespace, inputs: Inputs) -> None:
+    store = Store(arguments.store)
+    _print_summary(arguments, upkeep.promote(store, arguments.version, arguments.targets))
+
+
+def rollback(arguments: Namespace, inputs: Inputs) -> None:
+    _print_summary(arguments, upkeep.roll_back(Store(arguments.store), arguments.targets))
+
+
+def maintain(arguments: Namespace, inputs: Inputs) -> None:
+    record, dropped = upkeep.maintain(store := Store(arguments.store), arguments.keep_versions)
+    models = f", and dropped {counted(len(dropped), 'old model')}" * bool(dropped)
+    print(f"Compacted {store} in {record.seconds:.0f} s{models}.")
+
+
+def forget(arguments: Namespace, inputs: Inputs) -> None:
+    if bool(arguments.target) == bool(arguments.shard or arguments.doc_id):
+        raise InputError("Name what to remove: --shard, --doc-id or both; or else --target.")
+    store = Store(arguments.store)
+    if arguments.target:
+        forgetting.forget_targets(store, arguments.target)
+        print(f"Removed {counted(len(arguments.target), 'target')}.")
         return
-    rows = []
-    for one in runs:
-        flags = [f"{target.target}: {flag}" for target in one.targets for flag in target.flags]
-        counts = round(one.seconds), one.shards_read, one.documents, one.rejects, one.labels
-        rows.append((f"{one.started_at:%Y-%m-%d %H:%M:%S}", one.command, *counts, "; ".join(flags)))
-    output.print_table(
-        (
-            "started (UTC)",
-            "command",
-            "seconds",
-            "shards",
-            "documents",
-            "rejects",
-            "labels",
-            "flags",
-        ),
-        rows,
+    if arguments.doc_id:
+        count, notes = forgetting.forget_documents(store, arguments.shard, arguments.doc_id)
+    else:
+        count, notes = forgetting.forget_shards(store, arguments.shard)
+    what = counted(count, "document" if arguments.doc_id else "shard")
+    print(f"Removed {what}. Rules quote a few words, and stay in the models that have them.")
+    for note in notes:
+        print(f"! {note}")
+
+
+def diff(arguments: Namespace, inputs: Inputs) -> None:
+    store = Store(arguments.store)
+    old, new, flips = upkeep.compare(store, arguments.old, arguments.new, arguments.targets)
+    changes = {name: rule_changes(old[name], new[name]) for name in old}
+    if arguments.json:
+        rules = {name: [change._asdict() for change in changes[name]] for name in old}
+        output.print_json({"rules": rules, "flips": [flip._asdict() for flip in flips]})
+        return
+    for name in old:
+        own = [flip for flip in flips if flip.target == name]
+        print(
+            f"{name}: version {old[name].version} to {new[name].version}; {len(changes[name]):,} "
+            f"rules differ, {sum(flip.labels for flip in own):,} labels would flip"
+        )
+        for rule, *sides in changes[name][:_CHANGES_SHOWN]:
+            before, after = (f"{side[0]} {side[1]:.1f}" if side else "no rule" for side in sides)
+            print(f"  {rule}: {before} -> {after}")
+        for flip in own:
+            example = " ".join(flip.example.split())
+            print(f"  {flip.labels:,} from {flip.old or 'none'} to {flip.new or 'none'}: {example}")
+
+
+def _print_summary(arguments: Namespace, record: RunRecord, models: Models | None = None) -> None:
+    if arguments.json:
+        output.print_json(record.to_json())
+    else:
+        _print_record(record, models or {})
+    if record.shards_waiting:
+        waiting = counted(record.shards_waiting, "shard")
+        raise ShardsWaitingError(f"{waiting} could not be read. All the others are committed.")
+
+
+def _print_record(record: RunRecord, models: Mapping[str, TargetModel]) -> None:
+    summaries = {summary.target: summary for summary in record.targets}
+    for name in sorted({*models, *summaries}):
+        _print_target(name, summaries.get(name), models.get(name))
+    rejects = (
+        f"; {counted(record.rejects, 'reject')} (see the rejects table)" if record.rejects else ""
     )
+    others = {
+        "moved": record.shards_moved,
+        "waiting": record.shards_waiting,
+        "gone, with labels kept": record.shards_gone,
+    }
+    more = "".join(f", {count:,} {state}" for state, count in others.items() if count)
+    print(
+        f"Read {counted(record.documents, 'document')} in {counted(record.shards_read, 'shard')} "
+        f"({record.shards_unchanged:,} unchanged{more}){rejects}. "
+        f"Wrote {counted(record.labels, 'label')} in {record.seconds:.0f} s."
+    )
+    for warning in record.warnings:
+        print(f"! {warning}")
+
+
+def _print_target(name: str, summary: TargetSummary | None, model: TargetModel | None) -> None:
+    heading = [name]
+    if summary:
+        heading += [counted(summary.labels, "label"), f"version {summary.model_version}"]
+        heading += [f"{1 - summary.coverage:.0%} without a sense"] * (summary.coverage < 1)
+    elif model and model.learned:
+        heading.append("no label changed")
+    print("  ".join(heading + ["NOT LEARNED"] * bool(model and not model.learned)))
+    learned = model if model and model.learned else None
+    senses = learned.senses if learned else tuple(summary.shares if summary else ())
+    width = max(map(len, senses), default=0)
+    for index, sense in enumerate(senses):
+        share = f"{summary.shares.get(sense, 0):4.0%}" if summary else ""
+        rules = best_rules(learned.lists.values(), index, _RULES_PER_SENSE) if learned else []
+        print(f"  {sense:{width}} {share}  {', '.join(rules)}".rstrip())
+    for note in (*(model.notes if model else ()), *(summary.flags if summary else ())):
+        print(f"  ! {note}")

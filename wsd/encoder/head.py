@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from wsd.encoder.vectors import Encoder
-from wsd.rules.matrix import fixed_point
-from wsd.rules.similarity import unit
+from wsd.features.matrix import fixed_point
+from wsd.text.vectors import unit
 
 SURE = 0.93  # from this confidence on, the rules decide alone
 _EXAMPLES_PER_SENSE = 300  # kept to be shown

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 
-from wsd.errors import InputError
+from wsd.core.errors import InputError
 
 _PIECES_PER_BATCH = 800
 _LAYERS_AVERAGED = 3
@@ -17,7 +17,7 @@ REACH = 16  # word pieces on each side of the target
 # Of the layers. The last ones serve the pretraining task, and tell senses apart less.
 DEPTH = 5 / 6
 
-Window = tuple[str, str, str]  # the text before, in and after the target
+Sides = tuple[str, str, str]  # the text before, in and after the target
 
 
 class Network:
@@ -47,7 +47,7 @@ class Network:
         if int8 and torch.cpu.get_capabilities().get("avx512_vnni"):
             _use_int8(self._model)
 
-    def encode(self, windows: Sequence[Window]) -> np.ndarray:
+    def encode(self, windows: Sequence[Sides]) -> np.ndarray:
         """A vector per window: the target's half, then the whole window's.
 
         Batches are sorted by length, so that little is padding.
@@ -61,7 +61,7 @@ class Network:
             done += size
         return np.concatenate(vectors)[np.argsort(order)]
 
-    def _pieces(self, windows: Sequence[Window]) -> list[tuple[list[int], slice]]:
+    def _pieces(self, windows: Sequence[Sides]) -> list[tuple[list[int], slice]]:
         """Each window's piece numbers, and where the target is among them."""
         encoded = self._tokenizer(
             ["".join(window) for window in windows],

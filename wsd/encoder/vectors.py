@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.errors import InputError
+from wsd.core.errors import InputError
 
 if TYPE_CHECKING:
     from wsd.encoder.network import Network

@@ -6,18 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsd.config import Sense, Target
-from wsd.errors import InputError
+from wsd.core.config import Sense, Target
+from wsd.core.errors import InputError
 from wsd.evaluation.pseudowords import MASK, Splits
-from wsd.labelling import label_occurrences
-from wsd.learning.bootstrap import start_runs
-from wsd.learning.evidence import TableEvidence
-from wsd.learning.train import train_target
-from wsd.model import TargetModel
-from wsd.rules.counting import count_labels, relabel
-from wsd.rules.eker import THRESHOLD, EkerLearner, Gold, answers, eker_list, prune
-from wsd.text.analysis import Analysis, analyse
-from wsd.text.features import extract_features
+from wsd.features.extractor import extract_features
+from wsd.learn.fit import fit
+from wsd.learn.material import Material
+from wsd.learn.method import Method
+from wsd.learn.seeds.counting import count_labels, relabel
+from wsd.learn.seeds.evidence import TableEvidence
+from wsd.learn.seeds.seeded import survey_seeds
+from wsd.learn.source import TableSource
+from wsd.learn.thesis import THRESHOLD, Gold, ThesisList, ThesisLoop, answers, eker_list, prune
+from wsd.model.labelling import label_occurrences
+from wsd.model.target_model import TargetModel
+from wsd.text.analysis import analyse
 from wsd.text.occurrences import places_of
 
 
@@ -32,7 +35,7 @@ class Accuracy(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class Result:
     """A finished list on the test set, and for a bootstrap, each iteration on each set."""
 
     precision: float
@@ -45,35 +48,30 @@ class Outcome:
 
 
 class Experiment:
-    def __init__(
-        self,
-        splits: Splits,
-        seeds: Mapping[str, Sequence[str]],
-        analysis: Analysis,
-        preset: str | None = None,
-    ) -> None:
+    def __init__(self, splits: Splits, seeds: Mapping[str, Sequence[str]], method: Method) -> None:
         """`seeds` has an entry per word, in the order that names the pseudoword."""
+        self._words, self._method, analysis = list(seeds), method, method.analysis
         self._splits = Splits(*(analyse(table, analysis) for table in splits))
-        self._words, self._analysis, self._preset = list(seeds), analysis, preset
         senses = tuple(Sense(word, tuple(own)) for word, own in seeds.items())
         self._target = Target("_".join(seeds), senses, (MASK,))
         self._evidence = TableEvidence(self._splits.training)
-        [self._run] = start_runs(self._evidence, [self._target], analysis, preset).values()
-        if len(self._run.check.senses) < len(seeds):
+        [self._seeded] = survey_seeds(
+            self._evidence, [self._target], analysis, method.from_seeds
+        ).values()
+        if len(self._seeded.check.senses) < len(seeds):
             raise InputError("Every word needs a seed that occurs near it in the training set.")
         self._features, self._gold = {}, {}
         for name, table in self._splits._asdict().items():
-            self._features[name] = extract_features(table, analysis, self._run.model(None).features)
+            self._features[name] = extract_features(table, analysis, self._seeded.request.features)
             words = [self._words.index(word) for (word,) in table["senses"].to_pylist()]
-            self._gold[name] = Gold(self._features[name].over(self._run.rules), np.array(words))
+            self._gold[name] = Gold(self._features[name].over(self._seeded.rules), np.array(words))
 
-    def bootstrapped(self, threshold: float = THRESHOLD) -> Outcome:
+    def bootstrapped(self, threshold: float = THRESHOLD) -> Result:
         """Only the thesis's method sees gold labels, to prune and to stop."""
-        name, run = self._target.name, self._run
-        learner = run.learner()
-        if self._preset:
+        name, learner = self._target.name, self._method.from_seeds(self._seeded)
+        if isinstance(learner, ThesisLoop):
             gold = {key: self._gold[key] for key in ("held_out", "validation")}
-            learner = EkerLearner(run.rules, run.seed_matrix(), threshold=threshold, **gold)
+            learner = ThesisLoop(self._seeded, threshold=threshold, **gold)
         iterations = []
         while not learner.converged:
             step = learner.relabelling()
@@ -88,25 +86,23 @@ class Experiment:
             iterations.append(
                 {key: Accuracy.of(found[key], self._gold[key].senses) for key in found}
             )
-        return Outcome(*iterations[-1]["test"], len(rules.rules), iterations)
+        return Result(*iterations[-1]["test"], len(rules.rules), iterations)
 
-    def supervised(self, threshold: float = THRESHOLD, *, pruned: bool = True) -> Outcome:
-        if self._preset != "eker":
-            training = self._splits.training
-            return self._tested(
-                train_target(training, self._target, self._analysis, preset=self._preset)
-            )
-        training, vocabulary = self._gold["training"], self._run.rules
+    def supervised(self, threshold: float = THRESHOLD, *, pruned: bool = True) -> Result:
+        if self._method.from_examples is not ThesisList:
+            material = Material({self._target.name: self._target}, self._splits.training)
+            return self._tested(fit(TableSource(), material, self._method)[self._target.name])
+        training, vocabulary = self._gold["training"], self._seeded.rules
         counts = count_labels(training.values, np.eye(len(self._words))[training.senses])
         rules = eker_list(vocabulary, counts, threshold)
         rules = prune(rules, vocabulary, self._gold["held_out"]) if pruned else rules
         test = self._gold["test"]
-        return Outcome(
+        return Result(
             *Accuracy.of(answers(rules, vocabulary, test.values), test.senses), len(rules.rules)
         )
 
-    def _tested(self, model: TargetModel) -> Outcome:
+    def _tested(self, model: TargetModel) -> Result:
         labels = label_occurrences(self._splits.test, {self._target.name: model}, marked=True)
         found = [self._words.index(word) if word else -1 for word in labels["sense"].to_pylist()]
         rules = sum(len(one.rules) for one in model.lists.values())
-        return Outcome(*Accuracy.of(np.array(found), self._gold["test"].senses), rules)
+        return Result(*Accuracy.of(np.array(found), self._gold["test"].senses), rules)

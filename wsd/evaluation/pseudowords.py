@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wsd.errors import InputError
-from wsd.records import Document
+from wsd.core.errors import InputError
+from wsd.core.records import Document
 from wsd.text.finder import Finder, Hit
-from wsd.text.occurrences import Row, document_numbers, document_rows
+from wsd.text.occurrences import OccurrenceRow, document_numbers, document_rows, with_columns
 
 # It takes the place of every form of every word, so neither number nor case gives one away.
 # The tagger reads it as a noun, and it is too rare to be anyone's seed.
@@ -30,7 +30,9 @@ class Splits(NamedTuple):
     test: pa.Table
 
 
-def masked_rows(source: str, document: Document, finder: Finder, carry: Sequence[str]) -> list[Row]:
+def masked_rows(
+    source: str, document: Document, finder: Finder, carry: Sequence[str]
+) -> list[OccurrenceRow]:
     """The document's occurrences after masking. Their `target` is the word that was there."""
     text, parts, hits = document.text, [], []
     done = length = 0
@@ -62,7 +64,7 @@ def split_by_document(occurrences: pa.Table, words: Sequence[str]) -> Splits:
             f"pseudoword needs at least {_MIN_PER_WORD} of each word. Choose a commoner one."
         )
     name = pa.repeat("_".join(words), len(occurrences))
-    table = occurrences.set_column(occurrences.schema.get_field_index("target"), "target", name)
+    table = with_columns(occurrences, {"target": name})
     table = table.append_column("senses", pa.array([[words[sense]] for sense in senses.tolist()]))
 
     sizes = np.array(list(SIZES.values()))

@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wsd.inventory import lineage
+from wsd.core.inventory import lineage
 
 _Z_95 = 1.96
 _CALIBRATION_BINS = 10
 NO_ANSWER = "(none)"
 
 
-class Answer(NamedTuple):
+class Judged(NamedTuple):
+    """A label, beside the right senses."""
+
     target: str
     right: Sequence[str]  # any one of these
     sense: str | None  # None where the model abstains
@@ -27,41 +29,41 @@ class Answer(NamedTuple):
 
     @property
     def expected(self) -> str:
-        """The one right sense to count this answer under."""
+        """Of several right senses, the one under which this label is counted."""
         return self.sense if self.sense and self.is_right else self.right[0]
 
 
-def score(answers: Sequence[Answer], parents: Mapping[str, str] | None = None) -> dict[str, Any]:
+def score(judged: Sequence[Judged], parents: Mapping[str, str] | None = None) -> dict[str, Any]:
     """Overall scores, with each target's under `targets`. `parents` is a sense hierarchy."""
     by_target = defaultdict(list)
-    for answer in answers:
-        by_target[answer.target].append(answer)
+    for label in judged:
+        by_target[label.target].append(label)
     hierarchy = Hierarchy(parents) if parents else None
     targets: dict[str, dict[str, Any]] = {
         name: _scores(own, hierarchy) | {"macro_f1": macro_f1(own), "confusion": confusion(own)}
         for name, own in sorted(by_target.items())
     }
-    return _scores(answers, hierarchy) | {
+    return _scores(judged, hierarchy) | {
         "macro_f1": fmean(own["macro_f1"] for own in targets.values()),
         "mean_recall": fmean(own["recall"] for own in targets.values()),
         "targets": targets,
     }
 
 
-def _scores(answers: Sequence[Answer], hierarchy: "Hierarchy | None") -> dict[str, Any]:
-    answered = [answer for answer in answers if answer.sense is not None]
-    right = sum(answer.is_right for answer in answered)
+def _scores(judged: Sequence[Judged], hierarchy: "Hierarchy | None") -> dict[str, Any]:
+    answered = [label for label in judged if label.sense is not None]
+    right = sum(label.is_right for label in answered)
 
     def rates(credit: float) -> dict[str, float]:
-        return {"precision": credit / max(len(answered), 1), "recall": credit / len(answers)}
+        return {"precision": credit / max(len(answered), 1), "recall": credit / len(judged)}
 
     scores: dict[str, Any] = {
-        "examples": len(answers),
+        "examples": len(judged),
         **rates(right),
-        "coverage": len(answered) / len(answers),
+        "coverage": len(answered) / len(judged),
         "precision_interval": wilson_interval(right, len(answered)),
-        "recall_interval": wilson_interval(right, len(answers)),
-        "most_frequent_sense": fmean(answer.baseline in answer.right for answer in answers),
+        "recall_interval": wilson_interval(right, len(judged)),
+        "most_frequent_sense": fmean(label.baseline in label.right for label in judged),
         "calibration_error": calibration_error(answered),
     }
     if hierarchy:
@@ -82,25 +84,25 @@ def wilson_interval(right: int, total: int) -> tuple[float, float]:
     return max(centre - half, 0.0), min(centre + half, 1.0)
 
 
-def macro_f1(answers: Sequence[Answer]) -> float:
+def macro_f1(judged: Sequence[Judged]) -> float:
     """The mean F1 of one target's senses that occur among the right ones."""
-    expected = Counter(answer.expected for answer in answers)
-    given = Counter(answer.sense for answer in answers)
-    right = Counter(answer.sense for answer in answers if answer.is_right)
+    expected = Counter(label.expected for label in judged)
+    given = Counter(label.sense for label in judged)
+    right = Counter(label.sense for label in judged if label.is_right)
     return fmean(2 * right[sense] / (count + given[sense]) for sense, count in expected.items())
 
 
-def confusion(answers: Iterable[Answer]) -> dict[str, dict[str, int]]:
-    """For each right sense, how often each answer was given."""
+def confusion(judged: Iterable[Judged]) -> dict[str, dict[str, int]]:
+    """For each right sense, how often each sense was given."""
     table: dict[str, Counter[str]] = defaultdict(Counter)
-    for answer in answers:
-        table[answer.expected][answer.sense or NO_ANSWER] += 1
+    for label in judged:
+        table[label.expected][label.sense or NO_ANSWER] += 1
     return {sense: dict(sorted(row.items())) for sense, row in sorted(table.items())}
 
 
-def calibration_error(answers: Sequence[Answer]) -> float | None:
+def calibration_error(judged: Sequence[Judged]) -> float | None:
     """The expected gap between confidence and accuracy, over ten bins of equal width."""
-    pairs = [(one.confidence, one.is_right) for one in answers if one.confidence is not None]
+    pairs = [(one.confidence, one.is_right) for one in judged if one.confidence is not None]
     if not pairs:
         return None
     confidence, right = np.array(pairs).T
@@ -115,18 +117,18 @@ class Hierarchy:
         self._parents = parents
         self._children = Counter(parents.values())
 
-    def coarse_credit(self, answer: Answer) -> float:
-        majors = [lineage(sense, self._parents)[-1] for sense in answer.right]
-        return lineage(answer.sense or "", self._parents)[-1] in majors
+    def coarse_credit(self, label: Judged) -> float:
+        majors = [lineage(sense, self._parents)[-1] for sense in label.right]
+        return lineage(label.sense or "", self._parents)[-1] in majors
 
-    def mixed_credit(self, answer: Answer) -> float:
+    def mixed_credit(self, label: Judged) -> float:
         """A subsense of a right sense is right. A sense above it is a guess among its children."""
-        if set(lineage(answer.sense or "", self._parents)) & set(answer.right):
+        if set(lineage(label.sense or "", self._parents)) & set(label.right):
             return 1.0
         credit = 0.0
-        for sense in answer.right:
+        for sense in label.right:
             chance = 1.0
             for above in lineage(sense, self._parents)[1:]:
                 chance /= self._children[above]
-                credit += chance * (above == answer.sense)
+                credit += chance * (above == label.sense)
         return min(credit, 1.0)

@@ -1,1 +1,1 @@
-"""Corpora and labelled examples, from bytes to records. No pyspark."""
+"""The user's files, from bytes to records: corpora, examples and the configuration."""

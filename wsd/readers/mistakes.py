@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from wsd.errors import InputError
-from wsd.wording import MOST_LISTED
+from wsd.core.errors import InputError
+from wsd.core.wording import MOST_LISTED
 
 
 class Mistakes:

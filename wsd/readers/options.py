@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from wsd.errors import InputError
+from wsd.core.errors import InputError
 
 CORPUS_FORMATS = ("jsonl", "csv", "text", "lines", "conllu", "tagged", "parquet", "xlsx", "delta")
 EXAMPLE_FORMATS = ("jsonl", "csv", "parquet", "xlsx", "senseval1", "senseval-xml")

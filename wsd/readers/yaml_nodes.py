@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from wsd.errors import InputError
+from wsd.core.errors import InputError
 
 # An alias stands for a copy, so a few nested ones can stand for more than any memory holds.
 _MAX_COPIED_CHARS = 10_000_000

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from wsd.model import TargetModel
-from wsd.model_data import rule_table
+from wsd.model.showing import best_rules
+from wsd.model.stored import rule_table
+from wsd.model.target_model import TargetModel
 from wsd.report.shares import Bars, bars
 from wsd.report.unexplained import Gap, unexplained
-from wsd.rules.reading import best_rules
 from wsd.store.models import active_versions, load_models
 from wsd.store.samples import random_labels, worth_checking
-from wsd.store.tables import Store
+from wsd.store.store import Store
 from wsd.store.tallies import TOTAL, tally_labels
 from wsd.text.occurrences import by_target
 

@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from wsd.core.machine import package_folder
+from wsd.core.templating import templates
 from wsd.report.content import TargetContent, gather
-from wsd.report.templating import templates
 from wsd.report.unexplained import SURE
-from wsd.store.tables import Store
-from wsd.text.lexicon import package_folder
+from wsd.store.store import Store
 
 NO_SENSE = "no sense"
 # Okabe and Ito's colours, which people with colour blindness can tell apart, and then some more.
@@ -23,7 +23,7 @@ def report_html(store: str | os.PathLike[str], *, targets: Sequence[str] = ()) -
     contents = gather(Store(os.fspath(store)), targets)
     plotly = package_folder("plotly") / "package_data" / "plotly.min.js"
     return (
-        templates()
+        templates("wsd.report")
         .get_template("report.html")
         .render(
             targets=contents,

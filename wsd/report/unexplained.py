@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wsd.learning.collocates import Collocate, Collocations
-from wsd.learning.grouping import group_contexts
-from wsd.learning.seeds import SeedReader
-from wsd.model import TargetModel
+from wsd.features.extractor import CONTEXT, extract_features
+from wsd.learn.discover.collocates import Collocate, Collocations
+from wsd.learn.discover.grouping import group_contexts
+from wsd.learn.seed_rules import SeedReader
+from wsd.model.target_model import TargetModel
 from wsd.text.analysis import Analysis, analyse
-from wsd.text.features import CONTEXT, extract_features
 
 SURE = 0.8
 _GROUPS = 10

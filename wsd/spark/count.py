@@ -8,9 +8,8 @@ from pyspark import Broadcast
 from pyspark.sql import DataFrame
 from scipy import sparse
 
-from wsd import sql
-from wsd.learning.evidence import Request, Survey, featurize, featurize_long
-from wsd.rules.counting import (
+from wsd.features.matrix import VALUE_STEPS, Features
+from wsd.learn.seeds.counting import (
     VOCABULARY,
     Block,
     Counts,
@@ -20,12 +19,14 @@ from wsd.rules.counting import (
     count_evidence,
     count_features,
 )
-from wsd.rules.discourse import Discourse
-from wsd.rules.matrix import VALUE_STEPS, Features
+from wsd.learn.seeds.evidence import Request, Survey, featurize, featurize_long
+from wsd.model.discourse import Discourse
+from wsd.spark import sql
 from wsd.spark.frames import (
     ROWS_PER_BLOCK,
     cached,
     pack,
+    release,
     spread,
     unpack,
     without_needless_windows,
@@ -49,8 +50,7 @@ class SparkEvidence:
         self._caches: list[DataFrame] = []
 
     def close(self) -> None:
-        for frame in reversed(self._caches):
-            frame.unpersist()
+        release(*self._caches)
 
     def survey(self, requests: Mapping[str, Request], welcome: pa.Array) -> dict[str, Survey]:
         shared = self._context.broadcast((requests, welcome))

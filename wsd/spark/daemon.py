@@ -13,7 +13,7 @@ if __name__ == "__main__":
     from pyspark import daemon
 
     if sys.platform == "linux":  # elsewhere, system libraries do not survive a fork
-        for module in ("pyspark.worker", "pandas", "spacy", "wsd.labelling"):
+        for module in ("pyspark.worker", "pandas", "spacy", "wsd.model.labelling"):
             import_module(module)
         gc.freeze()  # or each worker's collector would walk, and so copy, all that was imported
     gc.set_threshold(50_000)  # a task makes millions of tuples, and hardly any cycles

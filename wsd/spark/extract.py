@@ -10,20 +10,20 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from wsd import sql
-from wsd.files import from_uri, shown
-from wsd.readers.compression import DAMAGED
+from wsd.core.wording import MOST_LISTED, counted
+from wsd.readers.corpus.shards import SKIPPED, Shard
+from wsd.readers.files.compression import DAMAGED
 from wsd.readers.mistakes import Mistakes
 from wsd.readers.options import MAX_REJECTS
-from wsd.shards import SKIPPED, Shard
-from wsd.spark.frames import by_document, cached, frame_of, spark_schema, union
+from wsd.spark import sql
+from wsd.spark.frames import by_document, cached, frame_of, release, spark_schema, union
 from wsd.spark.scans.choice import scans
 from wsd.spark.search import FOUND, RowMaker, ShardSearch, analyse_each, find_rows
-from wsd.spark.session import session_settings
+from wsd.system.files import from_uri, shown
+from wsd.system.session import session_settings
 from wsd.text.analysis import Analysis
 from wsd.text.forms import Form
 from wsd.text.occurrences import OCCURRENCES
-from wsd.wording import MOST_LISTED, counted
 
 logger = logging.getLogger(__name__)
 
@@ -69,8 +69,7 @@ class Extraction:
         self.reports: dict[str, Report] = {}  # by source
 
     def close(self) -> None:
-        for frame in reversed(self._caches):
-            frame.unpersist()
+        release(*self._caches)
 
     def read(self, shards: Sequence[Shard], added_since: Mapping[str, list[str]] = {}) -> None:
         """A shard that was read before is read again, and only this reading counts."""
@@ -190,7 +189,6 @@ def extract(
     shards: Sequence[Shard],
     forms: Mapping[str, frozenset[Form]],
     analyses: Mapping[str, Analysis],
-    *,
     max_rejects: float = MAX_REJECTS,
     make_rows: RowMaker = find_rows,
 ) -> Extraction:

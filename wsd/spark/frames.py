@@ -2,17 +2,20 @@
 
 import io
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import reduce
 
 import numpy as np
 import pyarrow as pa
+from py4j.protocol import Py4JError
 from pyspark import StorageLevel
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
-from wsd.spark.session import cores, spark_session
+from wsd.spark.sql import quoted
+from wsd.system.session import cores, spark_session
 from wsd.text.analysis import SUPPLIED, Analysis
 from wsd.text.occurrences import DOCUMENT_KEY
 
@@ -40,9 +43,15 @@ def cached(frame: DataFrame) -> DataFrame:
     return frame.persist(StorageLevel.MEMORY_AND_DISK)
 
 
+def release(*frames: DataFrame) -> None:
+    with suppress(Py4JError):  # if Spark has died, the error that says why is on its way
+        for frame in reversed(frames):
+            frame.unpersist()
+
+
 def column_named(name: str) -> Column:
     """A user's column, whose name may have dots or backticks."""
-    return F.col(f"`{name.replace('`', '``')}`")
+    return F.col(quoted(name))
 
 
 def carried_values() -> Column:

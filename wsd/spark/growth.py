@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 from delta import DeltaTable
 from pyspark.errors import PySparkException
 
-from wsd.files import file_system
-from wsd.shards import Search, Shard
+from wsd.readers.corpus.shards import Searches, Shard
 from wsd.spark.scans.columns import delta_version
-from wsd.spark.session import spark_session
+from wsd.system.files import file_system
+from wsd.system.session import spark_session
 
 _APPENDS = (("WRITE", "Append"), ("STREAMING UPDATE", "Append"))
 
 
 def files_already_read(
-    shards: Sequence[Shard], ledger: Mapping[str, Shard], wanted: Mapping[str, Search]
+    shards: Sequence[Shard], ledger: Mapping[str, Shard], wanted: Searches
 ) -> dict[str, list[str]]:
     """By source. A table with any other change is left out, and so is read whole."""
     grown = {}

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
+from wsd.core.wording import counted
 from wsd.encoder.vectors import VECTOR_COLUMNS
-from wsd.labelling import LABELS, label_in_blocks
-from wsd.model import TargetModel
+from wsd.model.labelling import LABELS, label_in_blocks
+from wsd.model.target_model import TargetModel
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, spark_schema
 from wsd.spark.progress import progress
-from wsd.spark.session import spark_session
+from wsd.system.session import spark_session
 from wsd.text.occurrences import OCCURRENCES
-from wsd.wording import counted
 
 _WITH_CARRIED = LABELS.append(OCCURRENCES.field("carried"))
 

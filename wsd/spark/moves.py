@@ -1,4 +1,4 @@
-"""Find the documents of earlier shards in later ones, whatever the files are now called."""
+"""Find stored documents again: by their ids, or in later shards, whatever those are called."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
@@ -7,9 +7,9 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from wsd import sql
-from wsd.forgetting import forgotten_texts
-from wsd.shards import Shard
+from wsd.readers.corpus.forgetting import copy_mark, forgotten_texts, text_mark
+from wsd.readers.corpus.shards import Shard
+from wsd.spark import sql
 from wsd.spark.frames import frame_of
 
 _SHARDS = pa.schema({"source": pa.string(), "added": pa.int64(), "id_column": pa.string()})
@@ -18,7 +18,9 @@ _FEW_SHARDS = 1000  # so many fit into a predicate, which lets Delta skip files
 
 
 class Moves(NamedTuple):
-    heirs: Mapping[str, set[str]] = {}  # for shards with forgotten documents: those that follow it
+    heirs: Mapping[
+        str, set[str]
+    ] = {}  # by shard with forgotten documents: the shards that took over its others
     remaining: Mapping[str, int] = {}  # for shards that have lost rows: how many they have left
     rows: DataFrame | None = None  # those that are left
 
@@ -107,3 +109,19 @@ def _count_by_source(rows: DataFrame) -> dict[str, int]:
 
 def _mostly(matched: Mapping[str, int], sizes: Mapping[str, int]) -> list[str]:
     return [source for source, count in matched.items() if 2 * count > sizes[source]]
+
+
+def documents_with(occurrences: DataFrame, ids: Collection[str]) -> list[dict]:
+    key = "source", "doc_id", "position", "text_hash"
+    return occurrences.where(sql.is_in("doc_id", ids)).select(*key).distinct().toArrow().to_pylist()
+
+
+def text_marks(
+    occurrences: DataFrame, source: str, hashes: Sequence[int], ids: Collection[str] = ()
+) -> set[str]:
+    """The marks by which these texts are recognised as forgotten. Copies with other ids stay."""
+    kept = occurrences.where(
+        f"{sql.is_in('source', [source])} AND NOT ({sql.is_in('doc_id', ids)})"
+    )
+    copies = kept.where(kept.text_hash.isin(list(hashes))).select("doc_id", "text_hash").distinct()
+    return {*map(text_mark, hashes), *(copy_mark(*row) for row in copies.collect())}

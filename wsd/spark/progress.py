@@ -6,8 +6,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from wsd.errors import InputError
-from wsd.spark.session import spark_session
+from wsd.core.errors import InputError
+from wsd.system.session import spark_session
 
 logger = logging.getLogger(__name__)
 

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from wsd.errors import CutShortError, InputError
-from wsd.forgetting import has_forgotten_id, has_forgotten_text, text_mark
+from wsd.core.errors import CutShortError, InputError
+from wsd.core.records import Document, PassedOver, Record, Reject
+from wsd.readers.corpus.forgetting import has_forgotten_id, has_forgotten_text, text_mark
 from wsd.readers.options import ReadOptions
-from wsd.records import Document, PassedOver, Record, Reject
 from wsd.spark.frames import ROWS_PER_BLOCK
 from wsd.spark.scans.pieces import PieceReader
 from wsd.text.analysis import Analysis, analyse
@@ -17,7 +17,7 @@ from wsd.text.finder import Finder
 from wsd.text.forms import Form
 from wsd.text.occurrences import (
     OCCURRENCES,
-    Row,
+    OccurrenceRow,
     by_target,
     document_rows,
     occurrence_table,
@@ -39,12 +39,12 @@ _REPORTS = pa.schema(
 )
 FOUND = pa.schema([*OCCURRENCES, *_REPORTS])
 
-RowMaker = Callable[[str, Document, Finder, Sequence[str]], Iterable[Row]]
+RowMaker = Callable[[str, Document, Finder, Sequence[str]], Iterable[OccurrenceRow]]
 
 
 def find_rows(
     source: str, document: Document, finder: Finder, carry: Sequence[str]
-) -> Iterable[Row]:
+) -> Iterable[OccurrenceRow]:
     hits = finder.find(document.text)
     if len(hits) > MAX_OCCURRENCES_PER_DOCUMENT:
         raise InputError(
@@ -78,7 +78,7 @@ class ShardSearch(NamedTuple):
 
     def run(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         finder, carry = Finder(self.forms), self.options.carried
-        rows: list[Row] = []
+        rows: list[OccurrenceRow] = []
         reports: list[dict[str, Any]] = []
         for source, records in self.pieces(batches, finder.screen):
             documents = with_hits = 0
@@ -115,7 +115,7 @@ class ShardSearch(NamedTuple):
     def _remembered(
         self, source: str, records: Iterable[Record], reports: list[dict[str, Any]]
     ) -> Iterator[Record]:
-        """The records that the user has not had forgotten."""
+        """The records, without those that `wsd forget` has removed."""
         marks = self.forgotten[source]
         for record in records:
             if isinstance(record, Document):
@@ -132,7 +132,9 @@ class ShardSearch(NamedTuple):
                 continue
             yield record
 
-    def _emptied(self, rows: list[Row], reports: list[dict[str, Any]]) -> Iterator[pa.RecordBatch]:
+    def _emptied(
+        self, rows: list[OccurrenceRow], reports: list[dict[str, Any]]
+    ) -> Iterator[pa.RecordBatch]:
         if rows:
             table = analyse_each(occurrence_table(rows), self.analyses)
             blanks = [pa.nulls(len(table), type) for type in _REPORTS.types]

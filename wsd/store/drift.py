@@ -14,11 +14,11 @@ from wsd.store.runs import RunRecord, TargetSummary
 
 _MIN_SHIFT = 0.15
 _FALSE_ALARMS = 0.02  # the share of runs in which nothing has changed, and yet something is flagged
-_YARDSTICK = 10  # a run is compared with so many times its documents
+_YARDSTICK = 10  # earlier runs are pooled until they have this many times a run's documents
 
 
 class _Measure(NamedTuple):
-    """Some of the labels among others, and the same by documents."""
+    """A share, as a part and a whole: counted in labels, and in documents."""
 
     labels: float
     of_labels: float
@@ -54,7 +54,7 @@ def _recent(history: Sequence[TargetSummary], now: TargetSummary) -> Iterator[Ta
     for one in history:
         if documents >= _YARDSTICK * now.documents or one.model_version != history[0].model_version:
             return
-        if not one.documents:  # that run did not count them, so they are estimated
+        if not one.documents:  # format 1 stored no document counts, so they are estimated
             size = one.labels * now.documents / now.labels
             votes = {sense: share * one.coverage * size for sense, share in one.shares.items()}
             one = replace(one, documents=round(size) or 1, votes=votes)
@@ -74,7 +74,7 @@ def _changes(
 
 
 def _measure(summary: TargetSummary, sense: str | None) -> _Measure:
-    """The sense among the labels that have one; or, given none, those among all."""
+    """The sense's part of the labels with a sense. For None, their part of all labels."""
     answered, votes = summary.coverage * summary.labels, sum(summary.votes.values())
     if sense is None:
         return _Measure(answered, summary.labels, votes, summary.documents)

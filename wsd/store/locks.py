@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from wsd.errors import InputError, StoreBusyError
-from wsd.store.tables import Store
+from wsd.core.errors import InputError, StoreBusyError
+from wsd.system.files import file_system
 
 logger = logging.getLogger(__name__)
 
@@ -23,27 +23,27 @@ _SECONDS_TO_STEP_BACK = 1
 Check = Callable[[], None]  # raises StoreBusyError if the store is no longer this run's
 
 
-def locked(store: Store) -> AbstractContextManager[Check]:
-    return _lock(store, store.folder) if store.folder else _Lease(store).held()
+def leased(path: str) -> AbstractContextManager[Check]:
+    return _Lease(path).held()
 
 
 @contextmanager
-def _lock(store: Store, folder: Path) -> Iterator[Check]:
+def locked(folder: Path) -> Iterator[Check]:
     """The system releases the lock when the process dies, however it dies."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         file = (folder / "_lock").open("a")
     except OSError as error:
-        raise InputError(f"{store}: cannot write the store: {error.strerror}.") from None
+        raise InputError(f"{folder}: cannot write the store: {error.strerror}.") from None
     with file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise _busy(store, "when it ends") from None
+            raise _busy(folder, "when it ends") from None
         yield lambda: None
 
 
-def _busy(store: Store, when: str) -> StoreBusyError:
+def _busy(store: object, when: str) -> StoreBusyError:
     return StoreBusyError(
         f"Another run is writing to {store}. Nothing was changed; try again {when}."
     )
@@ -56,8 +56,8 @@ class _Lease:
     the other's file, so both cannot go on. Ages come from the file system's clock, not from ours.
     """
 
-    def __init__(self, store: Store) -> None:
-        self._store, self._folder = store, f"{store.path}/_leases"
+    def __init__(self, store: str) -> None:
+        self._store, self._files, self._folder = store, file_system(store), f"{store}/_leases"
         self._path = f"{self._folder}/{uuid.uuid4().hex}"
         self._ended = threading.Event()
         self._renewing = threading.Lock()
@@ -72,21 +72,21 @@ class _Lease:
         finally:
             self._ended.set()
             with self._renewing, suppress(Exception):  # if Spark has died, the lease runs out
-                self._store.files.delete(self._path)
+                self._files.delete(self._path)
 
     def _take(self) -> None:
         for attempt in range(_ATTEMPTS):
             # Two runs that start together both step back, and the first to return wins.
             time.sleep(random.random() * attempt * _SECONDS_TO_STEP_BACK)
             self._renewed_at = time.time()
-            self._store.files.write(self._path, b"")
-            times = {file.path: file.modified for file in self._store.files.list(self._folder)}
+            self._files.write(self._path, b"")
+            times = {file.path: file.modified for file in self._files.list(self._folder)}
             now = times.pop(self._path)
             if all(now - then > 1000 * LEASE_SECONDS for then in times.values()):
                 for void in times:
-                    self._store.files.delete(void)
+                    self._files.delete(void)
                 return
-            self._store.files.delete(self._path)
+            self._files.delete(self._path)
         raise _busy(self._store, f"when it ends, or {LEASE_SECONDS} s after it was killed")
 
     def _keep_renewing(self) -> None:
@@ -102,11 +102,11 @@ class _Lease:
                 return
             # A run that takes over deletes the void lease, so a late renewal must not restore it.
             now = time.time()
-            self._is_lost = not self._store.files.exists(self._path)
+            self._is_lost = not self._files.exists(self._path)
             if not self._is_lost:
-                self._store.files.write(self._path, b"")
+                self._files.write(self._path, b"")
                 if time.time() - self._renewed_at > LEASE_SECONDS:
-                    self._is_lost = len(list(self._store.files.list(self._folder))) > 1
+                    self._is_lost = len(list(self._files.list(self._folder))) > 1
                 self._renewed_at = now
 
     def _check(self) -> None:

@@ -8,31 +8,15 @@ from datetime import datetime
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd import sql
-from wsd.errors import InputError
-from wsd.model import TargetModel
-from wsd.model_data import RULES, model_from, outline_from
-from wsd.store.tables import Store
+from wsd.core.errors import InputError
+from wsd.core.wording import list_some
+from wsd.model.stored import RULES, model_from, outline_from
+from wsd.model.target_model import TargetModel
+from wsd.store import tables
+from wsd.store.store import Store
 from wsd.text.occurrences import by_target
-from wsd.wording import list_some
 
 STORE_FORMAT = 2
-
-MODELS = pa.schema(
-    {
-        "target": pa.string(),
-        "model_version": pa.int64(),
-        "active": pa.bool_(),
-        "promotion": pa.int64(),
-        "created_at": pa.timestamp("us", "UTC"),
-        "method": pa.string(),
-        "rules": pa.int64(),
-        "digest": pa.string(),
-        "definition": pa.string(),
-        "libraries": pa.string(),
-        "store_format": pa.int64(),
-    }
-)
 
 
 @dataclass(frozen=True)
@@ -57,23 +41,26 @@ class Version:
         return replace(outline_from(json.loads(self.definition)), version=self.model_version)
 
 
-def read_versions(store: Store) -> list[Version]:
-    formats = store.read("models", pa.schema([MODELS.field("store_format")]))
-    newest = pc.max(formats["store_format"]).as_py() or STORE_FORMAT
+def format_of(store: Store) -> int:
+    """A newer format is refused before anything else is read, since it may have other columns."""
+    column = tables.MODELS._replace(schema=pa.schema([tables.MODELS.schema.field("store_format")]))
+    newest = pc.max(store.read(column)["store_format"]).as_py() or STORE_FORMAT
     if newest > STORE_FORMAT:
         raise InputError(
             f"{store} has store format {newest}, and this spark-wsd knows only {STORE_FORMAT}. "
             "Upgrade spark-wsd; the store is untouched."
         )
-    rows = store.read("models", MODELS).to_pylist()
+    return newest
+
+
+def read_versions(store: Store) -> list[Version]:
+    format_of(store)
+    rows = store.read(tables.MODELS).to_pylist()
     return sorted((Version(**row) for row in rows), key=lambda one: (one.target, one.model_version))
 
 
-def write_versions(store: Store, versions: Sequence[Version]) -> None:
-    from wsd.spark.frames import frame_of
-
-    rows = [vars(one) | {"store_format": STORE_FORMAT} for one in versions]
-    store.write("models", frame_of(pa.Table.from_pylist(rows, MODELS)), replace=sql.EVERYTHING)
+def version_rows(versions: Sequence[Version]) -> list[dict]:
+    return [vars(one) | {"store_format": STORE_FORMAT} for one in versions]
 
 
 def trained_versions(store: Store) -> list[Version]:
@@ -100,9 +87,8 @@ def load_models(store: Store, versions: Sequence[Version] | None = None) -> dict
         versions = [version for version in trained_versions(store) if version.active]
     if not versions:
         return {}
-    # Each version's rules have files of their own, so the others are never opened.
     numbers = ", ".join(map(str, {version.model_version for version in versions}))
-    rules = dict(by_target(store.read("rules", RULES, f"model_version IN ({numbers})")))
+    rules = dict(by_target(store.read(tables.RULES, f"model_version IN ({numbers})")))
     models = {}
     for version in versions:
         own = rules.get(version.target, RULES.empty_table())

@@ -1,85 +1,82 @@
 """Removing shards, documents or targets from every table, and from the files behind them."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 import pyarrow as pa
+from pyspark.sql import functions as F
 
-from wsd import sql
-from wsd.files import from_uri, shown
-from wsd.forgetting import from_format_1
-from wsd.spark.frames import frame_of
-from wsd.store.history import erase_history, together
-from wsd.store.ledger import read_ledger, write_ledger
-from wsd.store.runs import RUNS
-from wsd.store.safety import Removal
-from wsd.store.tables import VECTORS, Store
+from wsd.readers.corpus.forgetting import from_format_1
+from wsd.readers.corpus.shards import Searches, Shard
+from wsd.spark import sql
+from wsd.store import delta, tables
+from wsd.store.delta import Write
+from wsd.store.ledger import ledger_rows, read_ledger
+from wsd.store.store import Store
+from wsd.store.tables import TableSpec
+from wsd.system.files import from_uri, shown
 
-_WITH_TEXT = ("labels", "occurrences", VECTORS)
-_WITH_NAMES = ("rejects", "runs", "shards")  # of documents and shards
+
+@dataclass
+class Removal:
+    sources: list[str] = field(default_factory=list)
+    doc_ids: list[str] = field(default_factory=list)  # with none, the whole shards
+    marks: list[str] = field(default_factory=list)  # by which those documents are known again
+    targets: list[str] = field(default_factory=list)
 
 
 def remove(store: Store, removal: Removal) -> None:
     """Repeating it does no harm, so the run after an interrupted one does just that."""
-    if removal.targets:
-        _remove_targets(store, removal.targets)
-    elif removal.doc_ids:
-        _remove_documents(store, removal)
-    else:
-        _remove_shards(store, removal.sources)
+    named = {"source": removal.sources, "doc_id": removal.doc_ids, "target": removal.targets}
+    keys = {key: values for key, values in named.items() if values}
+    paths = [name for source in removal.sources for name in (source, shown(from_uri(source)))]
+    mentions = [f'"{doc_id}"' for doc_id in removal.doc_ids] or paths
+
+    def clear(table: TableSpec) -> None:
+        if set(keys) <= set(table.keys):
+            delta.delete(store, table, _rows_of(keys, store.frame(table).columns))
+        elif table.prose and mentions:
+            drop_messages(store, table, mentions, _rows_of(keys, table.keys))
+        elif table == tables.SHARDS:
+            rows = ledger_rows(_ledger_without(read_ledger(store).values(), removal))
+            delta.write(store, Write(table, rows, sql.EVERYTHING))
+        else:
+            return
+        delta.erase_history(store, table)
+
+    clear(tables.MODELS)  # first, since nothing labels a target that has no model
+    others = [table for table in tables.ALL if table != tables.MODELS and store.exists(table)]
+    delta.together(partial(clear, table) for table in others)
 
 
-def _remove_targets(store: Store, targets: list[str]) -> None:
-    rows = sql.is_in("target", targets)
-    store.delete("models", rows)  # first, since nothing labels a target that has no model
-    together(*(partial(store.delete, table, rows) for table in ("rules", "labels", "occurrences")))
-    if store.exists(VECTORS):
-        # Format 1 did not say whose a vector is. Those go too, and are encoded again when needed.
-        has_targets = "target" in store.frame(VECTORS).columns
-        store.delete(VECTORS, f"target IS NULL OR {rows}" if has_targets else sql.EVERYTHING)
-    ledger = read_ledger(store)
-    shared = {id(shard.searches): shard.searches for shard in ledger.values()}
-    kept = {key: {t: s for t, s in one.items() if t not in targets} for key, one in shared.items()}
-    ledger = {key: replace(one, searches=kept[id(one.searches)]) for key, one in ledger.items()}
-    write_ledger(store, ledger)
-    erase_history(store, ("models", "rules", *_WITH_TEXT))
+def _rows_of(keys: Mapping[str, list[str]], columns: Collection[str]) -> str:
+    """Format 1 did not say which target a vector is of. Such ones go, and are made again."""
+    tests = [f"({key} IS NULL OR {sql.is_in(key, keys[key])})" for key in keys if key in columns]
+    return " AND ".join(tests) or sql.EVERYTHING
 
 
-def _remove_documents(store: Store, removal: Removal) -> None:
-    ledger = read_ledger(store)
-    for shard in (ledger[source] for source in removal.sources):
-        marks = {from_format_1(mark, shard.options) for mark in removal.marks}
-        ledger[shard.source] = replace(shard, forgotten=shard.forgotten | marks)
-    in_shards = sql.is_in("source", removal.sources)
-    rows = f"{in_shards} AND {sql.is_in('doc_id', removal.doc_ids)}"
-    quoted = [f'"{doc_id}"' for doc_id in removal.doc_ids]
-    together(
-        *(partial(store.delete, table, rows) for table in _WITH_TEXT),
-        partial(store.delete, "rejects", f"{in_shards} AND ({sql.contains('reason', quoted)})"),
-        partial(drop_warnings, store, lambda warning: any(one in warning for one in quoted)),
-        partial(write_ledger, store, ledger),
-    )
-    erase_history(store, (*_WITH_TEXT, *_WITH_NAMES))
+def _ledger_without(shards: Iterable[Shard], removal: Removal) -> Iterator[Shard]:
+    @cache
+    def of_other_targets(searches: Searches) -> Searches:
+        return frozenset(one for one in searches if one.target not in removal.targets)
+
+    sources = set(removal.sources)
+    for shard in shards:
+        if shard.source not in sources:
+            yield replace(shard, searches=of_other_targets(shard.searches))
+        elif removal.doc_ids:
+            marks = {from_format_1(mark, shard.options) for mark in removal.marks}
+            yield replace(shard, forgotten=shard.forgotten | marks)
 
 
-def _remove_shards(store: Store, sources: list[str]) -> None:
-    ledger = {key: one for key, one in read_ledger(store).items() if key not in sources}
-    rows, names = sql.is_in("source", sources), [*sources, *map(shown, map(from_uri, sources))]
-    together(
-        *(partial(store.delete, table, rows) for table in (*_WITH_TEXT, "rejects")),
-        partial(drop_warnings, store, lambda warning: any(one in warning for one in names)),
-        partial(write_ledger, store, ledger),
-    )
-    erase_history(store, (*_WITH_TEXT, *_WITH_NAMES))
-
-
-def drop_warnings(store: Store, is_unwanted: Callable[[str], bool]) -> None:
-    """The warnings of earlier runs name shards, and put documents' ids in double quotes."""
-    runs = store.read("runs", RUNS)
-    before = runs["warnings"].to_pylist()
-    after = [[warning for warning in one if not is_unwanted(warning)] for one in before]
-    if after != before:
-        at = RUNS.get_field_index("warnings")
-        runs = runs.set_column(at, "warnings", pa.array(after, RUNS.types[at]))
-        store.write("runs", frame_of(runs), replace=sql.EVERYTHING)
+def drop_messages(
+    store: Store, table: TableSpec, mentions: Sequence[str], rows: str = sql.EVERYTHING
+) -> None:
+    """Those that mention one of these go: from a list of messages, or else with their row."""
+    column = table.prose or ""
+    if not pa.types.is_list(table.schema.field(column).type):
+        delta.delete(store, table, f"{rows} AND {sql.contains(column, mentions)}")
+        return
+    kept = F.expr(f"filter({column}, one -> NOT {sql.contains('one', mentions)})")
+    delta.write(store, Write(table, store.frame(table).withColumn(column, kept), sql.EVERYTHING))

@@ -1,45 +1,14 @@
 """The `runs` table: what each run read, wrote and found."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
-import pyarrow as pa
-
-from wsd.store.tables import Store
-
-_TARGET = pa.struct(
-    {
-        "target": pa.string(),
-        "model_version": pa.int64(),
-        "labels": pa.int64(),
-        "coverage": pa.float64(),
-        "shares": pa.map_(pa.string(), pa.float64()),
-        "flags": pa.list_(pa.string()),
-        "documents": pa.int64(),
-        "votes": pa.map_(pa.string(), pa.float64()),
-    }
-)
-RUNS = pa.schema(
-    {
-        "run_id": pa.string(),
-        "command": pa.string(),
-        "started_at": pa.timestamp("us", "UTC"),
-        "seconds": pa.float64(),
-        "timings": pa.map_(pa.string(), pa.float64()),
-        "shards_read": pa.int64(),
-        "shards_unchanged": pa.int64(),
-        "documents": pa.int64(),
-        "rejects": pa.int64(),
-        "labels": pa.int64(),
-        "targets": pa.list_(_TARGET),
-        "warnings": pa.list_(pa.string()),
-        "shards_waiting": pa.int64(),
-        "shards_moved": pa.int64(),
-        "shards_gone": pa.int64(),
-    }
-)
+from wsd.store import tables
+from wsd.store.store import Store
 
 
 @dataclass
@@ -87,15 +56,23 @@ class RunRecord:
     shards_moved: int = 0
     shards_gone: int = 0
 
-    def table(self) -> pa.Table:
-        return pa.Table.from_pylist([asdict(self)], RUNS)
+    @contextmanager
+    def timed(self, step: str) -> Iterator[None]:
+        start = time.monotonic()
+        yield
+        self.timings[step] = round(self.timings.get(step, 0) + time.monotonic() - start, 2)
+
+    def finished(self) -> dict[str, Any]:
+        """Stop the clock, and give the run's row of the table."""
+        self.seconds = round((datetime.now(UTC) - self.started_at).total_seconds(), 2)
+        return asdict(self)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"started_at": self.started_at.isoformat()}
 
 
 def read_runs(store: Store) -> list[RunRecord]:
-    rows = store.read("runs", RUNS).sort_by("started_at").to_pylist(maps_as_pydicts="strict")
+    rows = store.read(tables.RUNS).sort_by("started_at").to_pylist(maps_as_pydicts="strict")
     for row in rows:
         row["targets"] = [TargetSummary(**_set_fields(one)) for one in row["targets"]]
     return [RunRecord(**_set_fields(row)) for row in rows]

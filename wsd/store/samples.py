@@ -7,10 +7,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.labelling import CORRECTED, LABEL_COLUMNS, window_keys
-from wsd.store.folding import Fold, fold
-from wsd.store.tables import Store
-from wsd.text.occurrences import OCCURRENCES
+from wsd.model.labelling import CORRECTED, LABEL_COLUMNS, window_keys
+from wsd.store import tables
+from wsd.store.access import Fold
+from wsd.store.store import Store
+from wsd.text.occurrences import OCCURRENCES, of_targets
 
 _COPIES = 10  # copies of a text share one correction, so more labels are drawn than are needed
 _PLACE = ["target", "source", "doc_id", "start_char", "end_char"]
@@ -21,10 +22,6 @@ _WINDOW = pa.schema(
 )
 
 
-def of_targets(rows: pa.Table, targets: Collection[str]) -> pa.Table:
-    return rows.filter(pc.is_in(rows["target"], pa.array(list(targets), pa.string())))
-
-
 def random_labels(store: Store, targets: Collection[str], per_sense: int) -> pa.Table:
     """So many labels of each sense, and as many of those without one, with their windows."""
 
@@ -32,7 +29,7 @@ def random_labels(store: Store, targets: Collection[str], per_sense: int) -> pa.
         return _first(_sorted(rows, "lot"), ["target", "sense"], per_sense)
 
     how = Fold(_LABEL.names, _DRAWN, lambda rows: _with_lots(of_targets(rows, targets)), shrink)
-    return with_windows(store, fold(store, "labels", how))
+    return with_windows(store, store.fold(tables.LABELS, how))
 
 
 def worth_checking(store: Store, targets: Collection[str], per_target: int) -> pa.Table:
@@ -45,7 +42,9 @@ def worth_checking(store: Store, targets: Collection[str], per_target: int) -> p
     def shrink(rows: pa.Table) -> pa.Table:
         return least_certain(rows, per_target * _COPIES)
 
-    rows = with_windows(store, fold(store, "labels", Fold(_LABEL.names, _DRAWN, prepare, shrink)))
+    rows = with_windows(
+        store, store.fold(tables.LABELS, Fold(_LABEL.names, _DRAWN, prepare, shrink))
+    )
     rows = rows.append_column("key", pa.array(window_keys(rows), pa.string()))
     return _first(_first(rows, ["target", "key"], 1), ["target"], per_target)
 
@@ -68,14 +67,14 @@ def with_windows(store: Store, labels: pa.Table) -> pa.Table:
     def shrink(rows: pa.Table) -> pa.Table:
         return _first(_sorted(rows, "position", "text_hash"), _PLACE, 1)
 
-    windows = fold(store, "occurrences", Fold(_WINDOW.names, _WINDOW, prepare, shrink))
+    windows = store.fold(tables.OCCURRENCES, Fold(_WINDOW.names, _WINDOW, prepare, shrink))
     numbered = labels.append_column("order", pa.array(np.arange(len(labels))))
     joined = numbered.join(windows, _PLACE, join_type="inner", use_threads=False)
     return joined.sort_by("order").drop_columns("order")
 
 
 def _with_lots(labels: pa.Table) -> pa.Table:
-    """A number that is as good as random, but the same in every run and wherever shards lie."""
+    """Add a hash to draw by. It is the same in every run, and does not depend on paths."""
     keys = labels.select(["doc_id", "start_char"]).to_pandas()
     lots = pd.util.hash_pandas_object(keys, index=False).to_numpy()
     return labels.append_column("lot", pa.array(lots.view(np.int64)))

@@ -5,10 +5,11 @@ from collections.abc import Collection
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.labelling import LABELS
-from wsd.store.folding import Fold, columns_of, fold
-from wsd.store.samples import of_targets
-from wsd.store.tables import Store
+from wsd.model.labelling import LABELS
+from wsd.store import tables
+from wsd.store.access import Fold
+from wsd.store.store import Store
+from wsd.text.occurrences import of_targets
 
 TOTAL = ""  # in place of a column's name
 OTHER = "(other)"
@@ -22,7 +23,7 @@ _MAX_VALUES = 20_000  # per column: every day of fifty years
 
 def tally_labels(store: Store, targets: Collection[str]) -> pa.Table:
     """Times count as their day. In a column with too many values, the rarest count as `OTHER`."""
-    carried = [name for name in columns_of(store, "labels") if name not in LABELS.names]
+    carried = [name for name in store.columns(tables.LABELS) if name not in LABELS.names]
 
     def prepare(rows: pa.Table) -> pa.Table:
         rows = of_targets(rows, targets)
@@ -36,7 +37,9 @@ def tally_labels(store: Store, targets: Collection[str]) -> pa.Table:
             for name, column in values.items()
         )
 
-    return fold(store, "labels", Fold(["target", "sense", *carried], _TALLIES, prepare, _shrink))
+    return store.fold(
+        tables.LABELS, Fold(["target", "sense", *carried], _TALLIES, prepare, _shrink)
+    )
 
 
 def _shrink(tallies: pa.Table) -> pa.Table:

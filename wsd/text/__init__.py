@@ -1,1 +1,1 @@
-"""Find targets, analyse their windows and extract features. No pyspark."""
+"""Find targets in text, and cut, tokenize and parse their windows."""

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_hexdigest
 
-from wsd.config import DEPTHS, PRESETS, Config
-from wsd.errors import InputError
-from wsd.text.lexicon import package_folder
+from wsd.core.config import Config
+from wsd.core.errors import InputError
+from wsd.core.machine import package_folder
 from wsd.text.parser import own_paragraph, parser_for, sentence_excerpt
 from wsd.text.tokenizer import tokenizer_for
 
@@ -51,23 +51,12 @@ class Analysis:
             )
 
 
-def analysis_for(config: Config, depth: str | None, preset: str | None, default: str) -> Analysis:
-    """The presets need tags, and the thesis takes every content word of the sentence."""
-    for what, value, known in (("analysis", depth, DEPTHS), ("preset", preset, PRESETS)):
-        if value and value not in known:
-            raise InputError(f'There is no {what} "{value}". Use {" or ".join(known)}.')
-    if preset and depth == "surface":
-        raise InputError(f"--preset {preset} needs tags. Leave out --analysis surface.")
-    depth = "parsed" if preset else depth or config.analysis or default
-    reach = WHOLE_SENTENCE if preset == "eker" else NEAR_TARGET
-    return choose_analysis(config.language, depth, config.pipeline, reach)
-
-
-def choose_analysis(language: str, depth: str, pipeline: str | None, reach: int) -> Analysis:
+def choose_analysis(config: Config, depth: str, reach: int = NEAR_TARGET) -> Analysis:
+    language = config.language
     if depth == "surface":
         return Analysis(language)
     genre = "web" if language in ("en", "zh") else "news"
-    tagger = pipeline or f"{language}_core_{genre}_sm"
+    tagger = config.pipeline or f"{language}_core_{genre}_sm"
     if Path(tagger, "meta.json").exists():
         tagger = str(Path(tagger).resolve())
     return Analysis(language, tagger, reach)

@@ -9,7 +9,7 @@ from typing import IO
 import numpy as np
 import pyarrow as pa
 
-from wsd.config import Target
+from wsd.core.config import Target
 from wsd.text.occurrences import DOCUMENT_KEY, by_target, document_numbers, places_of, select_forms
 
 _SPAN = ["word", "start_char", "end_char"]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 
-from wsd.config import Target
+from wsd.core.config import Target
 from wsd.text.lexicon import fold, lemma_table, normalize
 
 Form = tuple[str, bool]  # its spelling, and whether case matters

@@ -3,21 +3,13 @@
 import gzip
 import unicodedata
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import orjson
 
+from wsd.core.machine import package_folder
+
 _APOSTROPHES = str.maketrans("’ʼ", "''")
-
-
-def package_folder(name: str) -> Path:
-    """Where a package is installed, found without the cost of importing it."""
-    spec = find_spec(name)
-    if spec is None or spec.origin is None:
-        raise ModuleNotFoundError(name)
-    return Path(spec.origin).parent
 
 
 @cache

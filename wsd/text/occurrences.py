@@ -1,6 +1,6 @@
 """Tables of occurrences: cutting them from documents and examples, and walking through them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -10,9 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
-from wsd.config import Target
-from wsd.records import Document, Example
-from wsd.rules.discourse import DOCUMENT_SHIFT
+from wsd.core.config import Target
+from wsd.core.records import Document, Example
 from wsd.text.finder import Hit
 from wsd.text.forms import spelling
 from wsd.text.supplied import supplied_analyses
@@ -41,10 +40,12 @@ OCCURRENCES = pa.schema(
     }
 )
 DOCUMENT_KEY = ("source", "position", "text_hash")
+# A place is a document's number and an offset in it, as one integer. Rows are in order of place.
+DOCUMENT_SHIFT = 32
 _NO_OCCURRENCES = OCCURRENCES.empty_table()
 _NOT_ANALYSED = (None, None, None, None)
 
-Row = tuple[Any, ...]  # the values of OCCURRENCES, in order
+OccurrenceRow = tuple[Any, ...]  # the values of OCCURRENCES, in order
 
 
 def stable_hash(text: str) -> int:
@@ -63,11 +64,11 @@ def window(text: str, start: int, end: int) -> tuple[str, str, str]:
 
 def document_rows(
     source: str, document: Document, hits: Sequence[Hit], carry: Sequence[str] = ()
-) -> list[Row]:
+) -> list[OccurrenceRow]:
     text = document.text
     identity = (source, document.doc_id, document.position, stable_hash(text))
     carried = orjson.dumps(dict(zip(carry, document.carried, strict=True))) if carry else None
-    analyses: Iterable[Row] = [_NOT_ANALYSED] * len(hits)
+    analyses: Iterable[OccurrenceRow] = [_NOT_ANALYSED] * len(hits)
     if document.annotation:
         analyses = supplied_analyses(document.annotation, hits, WINDOW_CHARS)
     return [
@@ -76,7 +77,7 @@ def document_rows(
     ]
 
 
-def occurrence_table(rows: Sequence[Row]) -> pa.Table:
+def occurrence_table(rows: Sequence[OccurrenceRow]) -> pa.Table:
     if not rows:
         return _NO_OCCURRENCES
     columns = zip(zip(*rows, strict=True), OCCURRENCES.types, strict=True)
@@ -97,7 +98,18 @@ def example_table(examples: Sequence[Example]) -> pa.Table:
     return occurrence_table(rows).append_column("pos", hints).append_column("senses", senses)
 
 
-def _changes(table: pa.Table, columns: Iterable[str]) -> np.ndarray:
+def with_columns(table: pa.Table, columns: Mapping[str, pa.Array]) -> pa.Table:
+    """The table with some of its columns replaced."""
+    for name, column in columns.items():
+        table = table.set_column(table.schema.get_field_index(name), name, column)
+    return table
+
+
+def of_targets(rows: pa.Table, targets: Collection[str]) -> pa.Table:
+    return rows.filter(pc.is_in(rows["target"], pa.array(list(targets), pa.string())))
+
+
+def changes(table: pa.Table, columns: Iterable[str]) -> np.ndarray:
     """Whether each row differs from the one before it."""
     changed = np.arange(len(table)) == 0
     for name in columns:
@@ -108,7 +120,7 @@ def _changes(table: pa.Table, columns: Iterable[str]) -> np.ndarray:
 def document_numbers(occurrences: pa.Table) -> np.ndarray:
     """Number the documents from 0. A document's rows must be next to each other."""
     key = [name for name in DOCUMENT_KEY if name in occurrences.column_names]
-    return np.cumsum(_changes(occurrences, key)) - 1
+    return np.cumsum(changes(occurrences, key)) - 1
 
 
 def places_of(occurrences: pa.Table) -> np.ndarray:
@@ -120,7 +132,7 @@ def by_target(occurrences: pa.Table) -> Iterator[tuple[str, pa.Table]]:
     """Each target's rows, in the order that they had."""
     if len(pc.unique(occurrences["target"])) > 1:
         occurrences = occurrences.sort_by("target")
-    bounds = [*np.flatnonzero(_changes(occurrences, ["target"])).tolist(), len(occurrences)]
+    bounds = [*np.flatnonzero(changes(occurrences, ["target"])).tolist(), len(occurrences)]
     for start, end in pairwise(bounds):
         yield occurrences["target"][start].as_py(), occurrences[start:end]
 

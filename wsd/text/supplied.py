@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from wsd.records import Annotation, Sentence
+from wsd.core.records import Annotation, Sentence
 from wsd.text.analysis import SUPPLIED, WHOLE_SENTENCE
 from wsd.text.finder import Hit
 from wsd.text.lexicon import normalize

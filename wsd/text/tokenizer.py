@@ -6,7 +6,7 @@ from functools import cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.errors import InputError
+from wsd.core.errors import InputError
 from wsd.text.lexicon import normalize
 
 # Most chunks are a word in plain punctuation, which needs none of spaCy's slower rules.

@@ -3,18 +3,33 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import orjson
 from safetensors.numpy import load_file
 from scipy import sparse
 
-from wsd.rules.similarity import WordVectors
-from wsd.text.lexicon import lemma_of, package_folder, stop_words
+from wsd.core.machine import package_folder
+from wsd.text.lexicon import lemma_of, stop_words
 
 _WORD_START = "▁"
 _LONGEST_PIECE = 16
 _TYPICAL_LENGTH = 10
+
+
+class WordVectors(NamedTuple):
+    """Word vectors as a product. Only `pieces` is per target, so many targets fit in memory."""
+
+    pieces: sparse.csr_array  # word × piece
+    table: np.ndarray  # piece × dimension
+
+    def dense(self) -> np.ndarray:
+        return self.pieces @ self.table
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
 @cache

@@ -1,1 +1,1 @@
-"""Whole runs: what to read, learn, relabel and commit, and in which order."""
+"""A function per command: what to read, learn and commit, and in which order."""

@@ -2,71 +2,105 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from typing import Any
 
-import pyarrow.compute as pc
+import pyarrow as pa
 
-from wsd.config import Config, Target
-from wsd.learning.confusion import is_confusion_set
-from wsd.learning.grouping import GROUPS
-from wsd.learning.seed_hits import TargetHits, count_seed_hits
-from wsd.learning.suggestion import Suggestion, suggest_senses
-from wsd.readers.options import MAX_REJECTS
-from wsd.shards import Shard
-from wsd.spark.count import SparkEvidence
-from wsd.spark.extract import Extraction, extract
-from wsd.spark.learn import count_form_hits
+from wsd.core.config import Config, Target
+from wsd.core.wording import counted
+from wsd.evaluation.experiment import Experiment
+from wsd.evaluation.pseudowords import SIZES, masked_rows, split_by_document
+from wsd.learn.discover.suggestion import Suggestion, suggest_senses
+from wsd.learn.examples.confusion import form_hits, is_confusion_set
+from wsd.learn.fit import spelled_out
+from wsd.learn.material import Material
+from wsd.learn.method import Method
+from wsd.learn.seeds.hits import TargetHits, count_seed_hits
+from wsd.learn.source import Draw
+from wsd.learn.thesis import THRESHOLD
+from wsd.readers.corpus.listing import Corpus
+from wsd.readers.corpus.shards import tag_scheme
+from wsd.spark.extract import extract
 from wsd.spark.progress import progress
-from wsd.spark.sampling import first_by_hash
+from wsd.spark.search import RowMaker, find_rows
+from wsd.spark.source import SparkSource
 from wsd.text.analysis import Analysis
-from wsd.text.forms import forms_of, with_forms
-from wsd.text.occurrences import select_forms
-from wsd.wording import counted
+from wsd.text.occurrences import by_target, select_forms
 
 _SAMPLE = 5000  # occurrences per target
+_SWEEP = (1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0)
 
 
-def suggest(
-    config: Config, shards: Sequence[Shard], groups: int = GROUPS, max_rejects: float = MAX_REJECTS
-) -> list[Suggestion]:
-    targets = [with_forms(target, config.language) for target in config.targets]
-    with _occurrences(targets, shards, Analysis(config.language), max_rejects) as found:
-        totals = {row[0]: row[1] for row in found.occurrences.groupBy("target").count().collect()}
-        sample = first_by_hash(found.occurrences, _SAMPLE).toArrow()
-    sample = sample.sort_by([("text_hash", "ascending"), ("start_char", "ascending")])
-    suggestions = []
-    for target in targets:
-        own = sample.filter(pc.equal(sample["target"], target.name))
-        own = select_forms(own, target) if len(own) else own
+def suggest(corpus: Corpus, config: Config, groups: int) -> list[Suggestion]:
+    material = Material.from_seeds(config)
+    with _read(corpus, material, Analysis(config.language)) as source:
+        words, sample = source.words(), source.sample(Draw(list(material.targets), _SAMPLE))
+    order = [("text_hash", "ascending"), ("start_char", "ascending")]
+    samples, suggestions = dict(by_target(sample.sort_by(order))), []
+    for name, target in material.targets.items():
+        own = select_forms(samples[name], target) if name in samples else sample[:0]
         senses = suggest_senses(own, config.language, groups)
-        suggestions.append(Suggestion(target.name, totals.get(target.name, 0), len(own), senses))
+        suggestions.append(Suggestion(name, words[name].total(), len(own), senses))
     return suggestions
 
 
-def check_seeds(
-    config: Config,
-    shards: Sequence[Shard],
-    analysis: Analysis,
-    preset: str | None = None,
-    max_rejects: float = MAX_REJECTS,
-) -> list[TargetHits]:
-    targets = [with_forms(target, config.language) for target in config.targets]
+def check_seeds(corpus: Corpus, material: Material, method: Method) -> list[TargetHits]:
+    """In the order of the targets."""
+    analysis = method.for_tags(tag_scheme(corpus.shards())).analysis
+    spelled = {name: one for name, one in material.targets.items() if is_confusion_set(one)}
     hits = []
-    with _occurrences(targets, shards, analysis, max_rejects) as found:
-        if seeded := [target for target in targets if not is_confusion_set(target)]:
-            with closing(SparkEvidence(found.occurrences, found.found.total())) as evidence:
-                hits += count_seed_hits(evidence, seeded, analysis, preset)
-        if spelled := list(filter(is_confusion_set, targets)):
-            hits += count_form_hits(found.occurrences, spelled)
-    by_name = {one.target: one for one in hits}
-    return [by_name[target.name] for target in targets]
+    with _read(corpus, material, analysis) as source:
+        if seeded := [one for name, one in material.targets.items() if name not in spelled]:
+            with source.evidence() as evidence:
+                hits += count_seed_hits(evidence, seeded, analysis, method.from_seeds)
+        if spelled:
+            words, sampled = source.words(), source.words(spelled_out(spelled))
+            hits += [form_hits(one, words[name], sampled[name]) for name, one in spelled.items()]
+    return sorted(hits, key=lambda one: list(material.targets).index(one.target))
+
+
+def pseudoword(
+    corpus: Corpus, target: Target, method: Method, threshold: float | None, sweep: bool
+) -> dict[str, Any]:
+    """The thesis's experiment. The target's senses are the words to merge."""
+    method, threshold = method.for_tags(None), THRESHOLD if threshold is None else threshold
+    seeds = {sense.name: sense.seeds for sense in target.senses}
+    occurrences = pseudoword_occurrences(corpus, list(seeds), method.analysis.language)
+    splits = split_by_document(occurrences, list(seeds))
+    experiment = Experiment(splits, seeds, method)
+    outcome = experiment.bootstrapped(threshold)
+    result = {
+        "pseudoword": target.name,
+        "sizes": {name: len(rows) for name, rows in splits._asdict().items()},
+        **outcome.figures(),
+        "iterations": [
+            {key: one._asdict() for key, one in sets.items()} for sets in outcome.iterations
+        ],
+        "supervised": experiment.supervised(threshold).figures(),
+    }
+    if sweep:
+        result["sweep"] = [
+            {"threshold": one, "rules_unpruned": experiment.supervised(one, pruned=False).rules}
+            | experiment.supervised(one).figures()
+            for one in _SWEEP
+        ]
+    return result
+
+
+def pseudoword_occurrences(corpus: Corpus, words: Sequence[str], language: str) -> pa.Table:
+    """Enough masked occurrences of each word to fill an experiment's sets."""
+    material = Material.from_seeds(Config(tuple(map(Target, words)), language))
+    with _read(corpus, material, Analysis(language), masked_rows) as source:
+        return source.sample(Draw(words, sum(SIZES.values())))
 
 
 @contextmanager
-def _occurrences(
-    targets: Sequence[Target], shards: Sequence[Shard], analysis: Analysis, max_rejects: float
-) -> Iterator[Extraction]:
-    forms = {target.name: forms_of(target) for target in targets}
+def _read(
+    corpus: Corpus, material: Material, analysis: Analysis, make_rows: RowMaker = find_rows
+) -> Iterator[SparkSource]:
+    shards, analyses = corpus.shards(), dict.fromkeys(material.targets, analysis)
+    corpus.report_skipped(shards)
     with progress(f"Reading {counted(len(shards), 'shard')}"):
-        found = extract(shards, forms, dict.fromkeys(forms, analysis), max_rejects=max_rejects)
+        found = extract(shards, material.forms, analyses, corpus.max_rejects, make_rows)
     with closing(found):
-        yield found
+        yield SparkSource(found.occurrences, found.found.total())

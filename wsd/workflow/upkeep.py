@@ -1,133 +1,74 @@
-"""Removing text from a store, and keeping its tables compact."""
+"""The runs that keep a store current and tidy, with the models that it has."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 
-from wsd import sql
-from wsd.errors import InputError
-from wsd.files import from_uri, qualify, shown
-from wsd.forgetting import id_mark
-from wsd.shards import SKIPPED, Shard
-from wsd.spark.progress import progress
-from wsd.store.history import vacuum
-from wsd.store.models import Version
-from wsd.store.removal import remove
-from wsd.store.safety import Note, Removal, committing
-from wsd.store.tables import TABLES, VECTORS
-from wsd.wording import list_some
-from wsd.workflow.reading import text_marks
-from wsd.workflow.run import Run, require_delta
+from wsd.core.errors import InputError
+from wsd.intake.intake import stored_occurrences
+from wsd.model.target_model import Models
+from wsd.readers.corpus.listing import Corpus
+from wsd.spark import sql
+from wsd.spark.flips import Flip, label_flips
+from wsd.store import delta, tables
+from wsd.store.delta import Write
+from wsd.store.ledger import read_ledger
+from wsd.store.models import Version, version_rows
+from wsd.store.runs import RunRecord
+from wsd.store.store import Store
+from wsd.store.versions import Versions
+from wsd.store.writer import Changes
+from wsd.workflow.run import open_run
 
-# What `forget` has to say goes back to its caller and not into `runs`, since it names what is gone.
-
-
-def forget_shards(run: Run, pattern: str) -> tuple[int, list[str]]:
-    """How many were removed, and what else the user should know."""
-    _finish_earlier_runs(run)
-    shards = _named(run, pattern)
-    _forget(run, Removal(sources=[shard.source for shard in shards]))
-    marked = list_some([str(shard) for shard in shards if shard.forgotten])
-    note = f"Documents forgotten in {marked} come back if it is read again."
-    return len(shards), [note] * bool(marked)
+logger = logging.getLogger(__name__)
 
 
-def forget_targets(run: Run, targets: Sequence[str]) -> None:
-    if unknown := set(targets) - {version.target for version in run.catalog.versions}:
-        raise InputError(f"The store has no target {list_some(sorted(unknown))}. See `wsd models`.")
-    _finish_earlier_runs(run)
-    _forget(run, Removal(targets=list(targets)))
+def label_store(store: Store, corpus: Corpus) -> RunRecord:
+    with open_run(store, "label") as run:
+        run.read(corpus)
+        return run.commit()
 
 
-def forget_documents(
-    run: Run, pattern: str | None, doc_ids: Sequence[str]
-) -> tuple[int, list[str]]:
-    """The documents must be in one shard, since shards often use the same ids."""
-    _finish_earlier_runs(run)
-    shards = {one.source: one for one in _named(run, pattern) if one.format != SKIPPED}
-    stored, has_id = run.store.frame("occurrences"), sql.is_in("doc_id", doc_ids)
-    found = stored.where(has_id).select("source", "doc_id", "position", "text_hash").distinct()
-    everywhere = found.collect()
-    documents = [row for row in everywhere if row.source in shards]
-    absent = sorted(set(doc_ids) - {row.doc_id for row in documents})
-    # A document that is gone at the source may still be in old files, but only --shard says where.
-    sources = (
-        list(shards) if pattern and len(shards) == 1 else sorted({d.source for d in documents})
-    )
-    if len(sources) != 1 or (absent and not (pattern and len(shards) == 1)):
-        problem = (
-            f"no such document: {list_some(absent)}" if absent else f"found in {_paths(sources)}"
-        )
-        raise InputError(f"--doc-id: {problem}. Name one shard with --shard. Nothing was removed.")
-
-    shard = shards[sources[0]]
-    others = stored.where(f"{sql.is_in('source', sources)} AND NOT ({has_id})")
-    marks = text_marks(others, [row.text_hash for row in documents])
-    marks |= {id_mark(shard.options.id_column, doc_id) for doc_id in doc_ids}
-    _forget(run, Removal(sources, list(doc_ids), sorted(marks)))
-    notes = []
-    if absent:
-        notes.append(f"{shard} has no row of {list_some(absent)}. Any old ones are erased now.")
-    if elsewhere := sorted({row.source for row in everywhere if row.doc_id in absent}):
-        notes.append(f"Rows with such an id remain in {_paths(elsewhere)}.")
-    return len(documents), notes
+def promote(store: Store, number: int, targets: Sequence[str]) -> RunRecord:
+    with open_run(store, "promote") as run:
+        run.versions.promote(run.versions.numbered(number, targets))
+        return run.commit()
 
 
-def _paths(sources: Sequence[str]) -> str:
-    return list_some([shown(from_uri(source)) for source in sources])
+def roll_back(store: Store, targets: Sequence[str]) -> RunRecord:
+    with open_run(store, "rollback") as run:
+        run.roll_back(targets)
+        return run.commit()
 
 
-def _named(run: Run, pattern: str | None) -> list[Shard]:
-    named = shards = list(run.ledger.values())
-    if pattern:
-        path = qualify(pattern)
-        folders = f"{path}/", f"{from_uri(pattern)}/"
-        named = [one for one in shards if f"{one.path}/".startswith(folders)]
-        named = named or [one for one in shards if _matches(one.path, path)]
-    if not named:
-        raise InputError(f"The store has no shard {pattern or 'at all'}. Nothing was removed.")
-    return named
-
-
-def _matches(path: str, pattern: str) -> bool:
-    """As in a shell, a wildcard stays within one folder."""
-    parts, wanted = path.split("/"), pattern.split("/")
-    return len(parts) >= len(wanted) and all(map(fnmatchcase, parts, wanted))
-
-
-def _finish_earlier_runs(run: Run) -> None:
-    """Or an interrupted run's note would bring back what is removed here."""
-    require_delta()
-    if run.unfinished.notes:
-        run.commit()
-        run.record.warnings.clear()
-
-
-def _forget(run: Run, removal: Removal) -> None:
-    with (
-        run.writing(),
-        committing(run.store, Note("forget", removal=removal)),
-        progress("Removing"),
-    ):
-        remove(run.store, removal)
-        run.write_record()
-
-
-def maintain(run: Run, versions_kept: int) -> list[Version]:
+def maintain(store: Store, versions_kept: int) -> tuple[RunRecord, list[Version]]:
     """Drop old models, merge small files and delete unused ones. Returns the models dropped."""
-    with run.writing():
-        dropped = run.catalog.prune(versions_kept)
-        if dropped:
-            run.catalog.write()  # first, since rules that no model names are never read
+    with open_run(store, "maintain") as run:
+        if dropped := run.versions.prune(versions_kept):
             targets = defaultdict(list)
-            for one in run.catalog.versions:
+            for one in run.versions.all:
                 targets[one.model_version].append(one.target)
             kept = (f"model_version = {n} AND {sql.is_in('target', t)}" for n, t in targets.items())
-            run.store.delete("rules", f"NOT ({sql.any_of(*kept)})")
-        for table in (*TABLES, VECTORS):
-            with run.timed(table), progress(f"Compacting {table}"):
-                if table != "rules":  # unmerged, a version's rules load without any other's
-                    run.store.alter(table, lambda delta: delta.optimize().executeCompaction())
-                vacuum(run.store, table)
-        run.write_record()
-    return dropped
+            # The models go first, since rules that no model names are never read.
+            models = Write(tables.MODELS, version_rows(run.versions.all), sql.EVERYTHING)
+            for write in (models, Write(tables.RULES, [], f"NOT ({sql.any_of(*kept)})")):
+                run.writer.commit(Changes([write]))
+        for table in filter(store.exists, tables.ALL):
+            with delta.delta_settings(), run.record.timed(table.name):
+                logger.info("Compacting %s", table.name)
+                delta.compact(store, table)
+        run.writer.commit(Changes(record=run.record))
+        return run.record, dropped
+
+
+def compare(
+    store: Store, old_number: int | None, new_number: int, targets: Sequence[str]
+) -> tuple[Models, Models, list[Flip]]:
+    """Two versions, by default the active one first, and the labels in which they differ."""
+    versions = Versions(store)
+    new = versions.load(versions.numbered(new_number, targets))
+    olds = versions.active.values() if old_number is None else versions.numbered(old_number)
+    if not (old := versions.load(one for one in olds if one.target in new)):
+        raise InputError("The two versions have no target in common. See `wsd models`.")
+    rows = sum(shard.occurrences for shard in read_ledger(store).values())
+    return old, new, label_flips(stored_occurrences(store), rows, old, new) if rows else []

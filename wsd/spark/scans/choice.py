@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 
 from pyspark.errors import AnalysisException
 
-from wsd.errors import CutShortError, InputError
-from wsd.files import LOCAL, file_system
-from wsd.readers.compression import DAMAGED
-from wsd.readers.corpus import can_split
-from wsd.readers.names import is_archive, is_compressed, is_never_empty
-from wsd.shards import SKIPPED, Shard
+from wsd.core.errors import CutShortError, InputError
+from wsd.readers.corpus.documents import can_split
+from wsd.readers.corpus.shards import SKIPPED, Shard
+from wsd.readers.files.compression import DAMAGED
+from wsd.readers.files.names import is_archive, is_compressed, is_never_empty
 from wsd.spark.scans.columns import delta_scan, parquet_scans
 from wsd.spark.scans.local import local_scan
 from wsd.spark.scans.pieces import FILE_COST_BYTES, GONE, Scan, failing_scan
 from wsd.spark.scans.probing import Lines, lines_for_hadoop, probed, shared_columns
 from wsd.spark.scans.text import split_scan, streaming_scan, whole_file_scan
-from wsd.spark.session import cores
+from wsd.system.files import LOCAL, file_system
+from wsd.system.session import cores
 
 _MAX_TASK_BYTES = 64 << 20
 _MIN_TASK_BYTES = 1 << 20

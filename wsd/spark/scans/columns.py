@@ -13,16 +13,15 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_type
 from pyspark.sql.types import StructType
 
-from wsd.errors import CutShortError, InputError
-from wsd.files import file_system, from_uri, to_uri
-from wsd.readers.columns import FieldPath
+from wsd.core.errors import CutShortError, InputError
+from wsd.core.records import Document, Record, Reject
+from wsd.readers.corpus.parquet import legacy_instants, parquet_fields, type_at
+from wsd.readers.corpus.path_values import path_values
+from wsd.readers.corpus.screening import Screen
+from wsd.readers.corpus.shards import Shard
+from wsd.readers.corpus.typed_columns import Fields, column_documents, match_fields, not_text
 from wsd.readers.options import ReadOptions
-from wsd.readers.parquet import legacy_instants, parquet_fields, type_at
-from wsd.readers.path_values import path_values
-from wsd.readers.screening import Screen
-from wsd.readers.typed_columns import Fields, column_documents, match_fields, not_text
-from wsd.records import Document, Record, Reject
-from wsd.shards import Shard
+from wsd.readers.tables.columns import FieldPath
 from wsd.spark.frames import column_named
 from wsd.spark.scans.pieces import (
     GONE,
@@ -34,7 +33,8 @@ from wsd.spark.scans.pieces import (
     task_settings,
 )
 from wsd.spark.scans.probing import footer_of, probed
-from wsd.spark.session import spark_session
+from wsd.system.files import file_system, from_uri, to_uri
+from wsd.system.session import spark_session
 from wsd.text.occurrences import stable_hash
 
 _SETTINGS = {

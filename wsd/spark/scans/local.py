@@ -8,15 +8,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import pyarrow as pa
 
-from wsd.errors import CutShortError, InputError
-from wsd.files import from_uri, shown
-from wsd.readers.names import is_archive
-from wsd.readers.screening import Screen
-from wsd.readers.shard import read_shard
-from wsd.records import Record
-from wsd.shards import Shard
+from wsd.core.errors import CutShortError, InputError
+from wsd.core.records import Record
+from wsd.readers.corpus.opening import read_shard
+from wsd.readers.corpus.screening import Screen
+from wsd.readers.corpus.shards import Shard
+from wsd.readers.files.names import is_archive
 from wsd.spark.scans.pieces import FILE_COST_BYTES, Piece, Scan
-from wsd.spark.session import spark_session
+from wsd.system.files import from_uri, shown
+from wsd.system.session import spark_session
 
 _Part = tuple[str, tuple[int, int]]  # a source, and which of how many shares of it
 

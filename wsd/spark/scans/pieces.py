@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from wsd.errors import InputError
+from wsd.core.errors import InputError
+from wsd.core.records import Record
+from wsd.readers.corpus.screening import Screen
+from wsd.readers.corpus.shards import Shard
 from wsd.readers.options import ReadOptions
-from wsd.readers.screening import Screen
-from wsd.records import Record
-from wsd.shards import Shard
-from wsd.spark.hadoop import escape_glob
-from wsd.spark.session import spark_session
+from wsd.system.hadoop import escape_glob
+from wsd.system.session import spark_session
 
 FILE_COST_BYTES = 16 << 10
 GONE = "cannot be read: it has been moved or deleted since the run began."

@@ -10,16 +10,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from py4j.protocol import Py4JJavaError
 
-from wsd.errors import CutShortError, InputError
-from wsd.files import file_system
-from wsd.readers.columns import find_field
-from wsd.readers.compression import DAMAGED, decompressed, reporting_damage
-from wsd.readers.json_values import is_beyond_lines
-from wsd.readers.names import is_archive, is_compressed
-from wsd.readers.parquet import column_tree, open_parquet
-from wsd.readers.path_values import path_values
-from wsd.shards import Shard
+from wsd.core.errors import CutShortError, InputError
+from wsd.readers.corpus.parquet import column_tree, open_parquet
+from wsd.readers.corpus.path_values import path_values
+from wsd.readers.corpus.shards import Shard
+from wsd.readers.files.compression import DAMAGED, decompressed, reporting_damage
+from wsd.readers.files.names import is_archive, is_compressed
+from wsd.readers.tables.columns import find_field
+from wsd.readers.tables.json_values import is_beyond_lines
 from wsd.spark.scans.pieces import GONE
+from wsd.system.files import file_system
 
 _HADOOP_CODECS = (".gz", ".bz2", ".zst", ".deflate")
 _PEEK_BYTES = 1 << 12
@@ -30,7 +30,7 @@ Found = TypeVar("Found")
 
 
 class Lines(Enum):
-    """What Hadoop's reader of lines can make of a file."""
+    """Whether and how Hadoop's line reader can read a file."""
 
     NONE = auto()
     TEXT = auto()  # lines that must be read in order

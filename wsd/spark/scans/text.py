@@ -9,15 +9,15 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from wsd.files import from_uri, to_uri
-from wsd.readers.corpus import read_documents
-from wsd.readers.path_values import path_values
-from wsd.readers.screening import Screen
-from wsd.readers.shard import read_shard
-from wsd.records import Record
-from wsd.shards import Shard
+from wsd.core.records import Record
+from wsd.readers.corpus.documents import read_documents
+from wsd.readers.corpus.opening import read_shard
+from wsd.readers.corpus.path_values import path_values
+from wsd.readers.corpus.screening import Screen
+from wsd.readers.corpus.shards import Shard
 from wsd.spark.scans.pieces import Piece, Scan, paths_of, runs_by_piece, task_settings
-from wsd.spark.session import session_settings, spark_session
+from wsd.system.files import from_uri, to_uri
+from wsd.system.session import session_settings, spark_session
 
 
 def whole_file_scan(shards: Sequence[Shard], task_bytes: int, optional: tuple[str, ...]) -> Scan:

@@ -1,0 +1,220 @@
+"""Every command and its options. Nothing heavy is imported, so help and mistakes show at once."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from dataclasses import fields
+from functools import partial
+from typing import Any
+
+from wsd.core.config import DEPTHS
+from wsd.readers.options import MAX_REJECTS, ReadOptions
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="wsd", description="Label word senses in a large corpus, with readable rules."
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(
+        name: str, module: str, summary: str, *shared: Callable[[ArgumentParser], object]
+    ) -> Any:
+        """The module of `wsd.cli` has a function of the command's name. Returns `add_argument`."""
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.set_defaults(module=module)
+        for add_options in shared:
+            add_options(command)
+        return command.add_argument
+
+    _add_exploring(add)
+    _add_learning(add)
+    _add_looking(add)
+    _add_upkeep(add)
+    return parser
+
+
+def _add_exploring(add: Callable) -> None:
+    summary = "Group a word's contexts, and write a configuration to edit."
+    option = add("suggest", "explore", summary, _words, _corpus)
+    option("--groups", type=int, default=8, help="at most so many (default: 8)")
+    option(
+        "--output", metavar="FILE", help="a new file, or - for standard output (default: WORD.yaml)"
+    )
+
+    summary = "Count each seed's hits and conflicts, or each form's, before a long run."
+    add("check", "explore", summary, _seeds, _corpus, _method, _json)
+
+    summary = "Merge two or more words into one, and measure how well their senses are told apart."
+    option = add("pseudoword", "explore", summary, _words, _corpus, _method, _json)
+    option(
+        "--seeds",
+        nargs="+",
+        required=True,
+        metavar="SEED",
+        help="one per word, or several as a,b,c",
+    )
+    option(
+        "--threshold",
+        type=float,
+        help="with --preset eker, a rule's least log-likelihood (default: 2)",
+    )
+    option("--sweep", action="store_true", help="with --preset eker, thresholds 1 to 4")
+
+
+def _add_learning(add: Callable) -> None:
+    summary = "Learn senses from seeds, and label the corpus."
+    add("bootstrap", "runs", summary, _seeds, _corpus, _store, _method, _encoder, _promotion, _json)
+
+    summary = "Learn senses from labelled examples or a dictionary, and label a corpus if given."
+    inputs = partial(_inputs, corpus=False, examples=False)
+    option = add("train", "runs", summary, inputs, _store, _training, _promotion, _json)
+    teaching = "the encoder labels --corpus for the rules to learn from, and is then dropped"
+    option("--teach-only", action="store_true", help=teaching)
+
+    summary = "Label the shards that are new or changed, with the active models."
+    add("label", "runs", summary, _corpus, _store, _json)
+
+    summary = "Label marked examples, and write a JSON line for each."
+    option = add("predict", "scoring", summary, _examples, _store, _output)
+    option("--senseval", action="store_true", help="write a Senseval answer file")
+
+    summary = "Score a store's models on labelled examples, or cross-validate training on them."
+    option = add("evaluate", "scoring", summary, _examples, _store_or_folds, _training, _json)
+    option("--confusion", action="store_true", help="for every target, however many")
+
+
+def _add_looking(add: Callable) -> None:
+    summary = "Label one text, and show the rules for and against each label. Starts no JVM."
+    option = add("explain", "explain", summary, _store, _json)
+    option("text", metavar="TEXT", help="a whole document, or - for standard input")
+
+    summary = "Write one HTML file that shows a store's senses, rules and labels. It works offline."
+    add("report", "report", summary, _store, _output, _targets)
+
+    summary = "Export the labels most worth checking, as a CSV file for a spreadsheet."
+    option = add("review", "listings", summary, _store, _targets)
+    option("--output", required=True, metavar="FILE", help="a new file, or -")
+    option("--count", type=int, default=20, help="rows per target (default: 20)")
+
+    summary = "Take back a file from `wsd review`. Its answers always win, and teach the model."
+    option = add("correct", "runs", summary, _store, _json)
+    option("file", metavar="FILE", help="the CSV file or workbook, with `sense` filled in")
+
+    summary = "Print each list's rules with their senses' counts, as Yarowsky (2000) does."
+    option = add("show", "listings", summary, _store, _targets)
+    option("--version", type=int, metavar="N", help="default: the active ones")
+    option("--rules", type=int, default=20, metavar="N", help="per list; 0 for all")
+
+
+def _add_upkeep(add: Callable) -> None:
+    add("models", "listings", "List the versions of each target's model.", _store, _targets, _json)
+
+    summary = "Compare two versions: their rules, and the labels that would flip."
+    option = add("diff", "runs", summary, _store, _targets, _json)
+    option("old", type=int, nargs="?", help="a version (default: the active one)")
+    option("new", type=int, help="the version to compare with it")
+
+    summary = "Make a stored version the active one, and relabel with it."
+    add("promote", "runs", summary, _store, _targets, _json)("version", type=int)
+
+    summary = "Undo the last promotion, and relabel with the models that were active before it."
+    add("rollback", "runs", summary, _store, _targets, _json)
+
+    add("runs", "listings", "List the store's runs, with their counts and flags.", _store, _json)
+
+    summary = "Remove shards, documents or targets from every table that holds them."
+    option = add("forget", "runs", summary, _store)
+    option("--shard", metavar="PATH", help="a file, folder or glob; it need not exist")
+    option("--doc-id", nargs="+", default=[], help="only these documents of one shard")
+    option("--target", nargs="+", help="these targets, with all their models and labels")
+
+    summary = "Drop old models, compact the tables, and delete files unused for seven days."
+    option = add("maintain", "runs", summary, _store)
+    keeping = "per target, keep the N newest models and the N last active (default: 10)"
+    option("--keep-versions", type=int, default=10, metavar="N", help=keeping)
+
+
+def _option(*names: str, **details: Any) -> Callable[[ArgumentParser], object]:
+    return lambda parser: parser.add_argument(*names, **details)
+
+
+_STORE: dict[str, Any] = {"metavar": "DIR", "help": "the folder of Delta tables"}
+_store = _option("--store", required=True, **_STORE)
+_json = _option("--json", action="store_true", help="print JSON")
+_targets = _option("--target", nargs="+", default=[], dest="targets", help="only these targets")
+_seeds = _option("--config", required=True, metavar="FILE", help="targets, senses and seeds")
+_output = _option("--output", required=True, metavar="FILE", help="or - for standard output")
+_encoder = _option(
+    "--encoder",
+    metavar="NAME",
+    help="a model on huggingface.co or a folder, for where rules are unsure",
+)
+
+
+def _words(parser: ArgumentParser) -> None:
+    parser.add_argument("words", nargs="+", metavar="WORD")
+    parser.add_argument("--language", default="en", help="spaCy's code for it (default: en)")
+
+
+def _method(parser: ArgumentParser) -> None:
+    option = parser.add_argument
+    option("--preset", choices=("eker", "yarowsky"), help="a published method (default: our best)")
+    option("--analysis", choices=DEPTHS, help="tokens only, or tags and a parse too")
+
+
+def _training(parser: ArgumentParser) -> None:
+    parser.add_argument("--config", metavar="FILE", help="language, forms, pinned and banned rules")
+    inventory = "sense hierarchy, idioms, definitions and word classes"
+    parser.add_argument("--inventory", nargs="+", action="extend", metavar="FILE", help=inventory)
+    _method(parser)
+    _encoder(parser)
+
+
+def _promotion(parser: ArgumentParser) -> None:
+    option = parser.add_argument
+    option("--gate", metavar="PATH", help="gold examples: a model that does worse is not promoted")
+    option(
+        "--no-promote", action="store_true", help="store the new models, but keep the active ones"
+    )
+
+
+def _store_or_folds(parser: ArgumentParser) -> None:
+    option = parser.add_mutually_exclusive_group(required=True).add_argument
+    option("--store", **_STORE)
+    option("--folds", type=int, metavar="K", help="cross-validate, without a store")
+
+
+def _inputs(
+    parser: ArgumentParser, corpus: bool | None = None, examples: bool | None = None
+) -> None:
+    """For each kind of input: True if it is required, False if optional, None if not taken."""
+    path: dict[str, Any] = {"metavar": "PATH", "help": "a file, folder or glob"}
+    option = parser.add_argument_group("reading files").add_argument
+    if corpus is not None:
+        parser.add_argument("--corpus", required=corpus, **path)
+        limit = "the share of the records that may be broken (default: %(default)s)"
+        option("--max-rejects", type=share, default=MAX_REJECTS, metavar="SHARE", help=limit)
+    if examples is not None:
+        parser.add_argument("--examples", required=examples, **path)
+        option("--key", metavar="FILE", help="a Senseval key file")
+    uses = {"both": True, "corpus": corpus is not None, "examples": examples is not None}
+    parsing: dict[str, Any] = {"carry": {"nargs": "*"}, "header_row": {"type": row_number}}
+    for field in fields(ReadOptions):
+        if uses.get(field.metadata["for"]):
+            details = {"help": field.metadata["help"], **parsing.get(field.name, {})}
+            if choices := field.metadata["choices"]:
+                details |= {"choices": [*choices, ""], "metavar": "|".join(choices)}
+            option(f"--{field.name.replace('_', '-')}", **details)
+
+
+_corpus, _examples = partial(_inputs, corpus=True), partial(_inputs, examples=True)
+
+
+def share(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise ArgumentTypeError(f"{text} is not between 0 and 1")
+    return float(text)
+
+
+def row_number(text: str) -> int | str:
+    return text and int(text)

@@ -1,0 +1,1 @@
+"""Errors, wording and the plain records that every other package shares."""

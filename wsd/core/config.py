@@ -1,0 +1,38 @@
+"""What the user asks for: targets, their senses and seeds, and how deeply to analyse."""
+
+from dataclasses import dataclass
+
+DEPTHS = ("surface", "parsed")
+SHARED_KEYS = ("case_sensitive", "one_sense_per_document", "min_confidence")  # top, or per target
+
+
+@dataclass(frozen=True)
+class Sense:
+    name: str
+    seeds: tuple[str, ...] = ()
+    definition: str = ""
+    forms: tuple[str, ...] = ()  # spellings that always have this sense, as in a confusion set
+    pin: tuple[str, ...] = ()  # rules that decide for this sense whatever else matches
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    senses: tuple[Sense, ...] = ()
+    forms: tuple[str, ...] = ()  # empty until the name's inflections are filled in
+    case_sensitive: bool = False
+    one_sense_per_document: bool = True
+    min_confidence: float = 0.0
+    ban: tuple[str, ...] = ()  # rules that are never learned
+
+
+@dataclass(frozen=True)
+class Config:
+    targets: tuple[Target, ...] = ()
+    language: str = "en"
+    analysis: str | None = None  # None leaves the depth to the command
+    pipeline: str | None = None  # None is spaCy's small pipeline for the language
+    origin: str = "the configuration"  # for messages
+    # The settings of a target that only examples or an inventory name. Confidence is calibrated on
+    # lone occurrences, so the document has a say only on request.
+    unlisted: Target = Target("", one_sense_per_document=False)

@@ -1,0 +1,17 @@
+"""What this process is, and where its packages are."""
+
+import os
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def under_spark_submit() -> bool:
+    return "PYSPARK_GATEWAY_PORT" in os.environ
+
+
+def package_folder(name: str) -> Path:
+    """Where a package is installed, found without the cost of importing it."""
+    spec = find_spec(name)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(name)
+    return Path(spec.origin).parent

@@ -1,0 +1,1 @@
+"""From analysed windows to a sparse matrix of named features."""

@@ -1,0 +1,138 @@
+"""Features of the words around the target, computed for a whole table at once."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd.features import names
+from wsd.features.matrix import Features
+from wsd.text.lexicon import lemma_of, normalize, stop_words
+from wsd.text.splitting import joined, split_after
+
+_HALF_VALUE_DISTANCE = 8  # in tokens
+_MAX_CACHED_WORDS = 300_000
+
+_Entries = tuple[np.ndarray, np.ndarray, np.ndarray, pa.Array]  # rows, columns, values, names
+
+
+def closeness(distance: np.ndarray) -> np.ndarray:
+    """1 for a neighbour, fading with the distance in tokens."""
+    return _HALF_VALUE_DISTANCE / (_HALF_VALUE_DISTANCE + distance - 1)
+
+
+@lru_cache(maxsize=8)
+def _known_lemmas(language: str) -> dict[str, str]:
+    return {}
+
+
+def content_lemmas(words: Sequence[str], language: str) -> list[str]:
+    """Each word's lemma, or "" for stop words, numbers and punctuation."""
+    known = _known_lemmas(language)
+    if len(known) > _MAX_CACHED_WORDS:
+        known.clear()
+    stops = stop_words(language)
+
+    def look_up(word: str) -> str:
+        lemma = lemma_of(word, language)
+        is_content = word[:1].isalpha() and word.lower() not in stops and lemma not in stops
+        return known.setdefault(word, lemma if is_content else "")
+
+    found = zip(words, map(known.get, words), strict=True)
+    return [look_up(word) if lemma is None else lemma for word, lemma in found]
+
+
+class Context:
+    """All tokens of all windows in one flat array, each with its row and its signed distance."""
+
+    def __init__(self, occurrences: pa.Table, language: str) -> None:
+        self.language = language
+        self.size = len(occurrences)
+        sides = occurrences["tokens_before"].chunks + occurrences["tokens_after"].chunks
+        tokens, self._bounds = _split(pa.concat_arrays(sides))
+        encoded = pc.dictionary_encode(tokens)
+        words = pc.ascii_rtrim(encoded.dictionary, " ")
+        self.words: list[str] = words.to_pylist()
+        self.tokens: np.ndarray = encoded.indices.to_numpy()  # indexes into `words`
+        lengths = np.diff(self._bounds)
+        self.rows = np.repeat(np.tile(np.arange(self.size, dtype=np.int32), 2), lengths)
+        origins = np.concatenate(
+            [self._bounds[1 : self.size + 1], self._bounds[self.size : -1] - 1]
+        )
+        self.offsets = np.arange(len(self.tokens), dtype=np.int32) - np.repeat(origins, lengths)
+        self._spellings = pa.concat_arrays([words, pa.array([names.EDGE])])
+
+    def word_at(self, offset: int) -> pa.Array:
+        """Each occurrence's lower-case word at a signed distance from the target."""
+        bounds = self._bounds[: self.size + 1] if offset < 0 else self._bounds[self.size :]
+        at = bounds[1:] + offset if offset < 0 else bounds[:-1] + offset - 1
+        inside = np.diff(bounds) >= abs(offset)
+        words = self._spellings.take(np.where(inside, self.tokens[at * inside], len(self.words)))
+        return pc.utf8_lower(words)
+
+
+def _split(sides: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """The tokens, each with the space after it, and the first token of each side."""
+    text, starts = joined(pc.if_else(pc.equal(sides, ""), names.EDGE, sides), " ")
+    tokens, offsets = split_after(text, " ")
+    return tokens, np.searchsorted(offsets, starts).astype(np.int32)
+
+
+def context_features(occurrences: pa.Table, language: str, phrases: Sequence[str]) -> Features:
+    """Content words nearby, the neighbours alone and in pairs, and the given phrases of lemmas."""
+    context = Context(occurrences, language)
+    parts = [_nearby(context), *_neighbours(context, occurrences), *_phrases(context, phrases)]
+    rows, columns, values, spelled = zip(*parts, strict=True)
+    firsts = accumulate(map(len, spelled), initial=0)
+    shifted = [part + first for part, first in zip(columns, firsts, strict=False)]
+    row, column, value = map(np.concatenate, (rows, shifted, values))
+    return Features.from_entries(row, column, value, pa.concat_arrays(spelled), context.size)
+
+
+def _nearby(context: Context) -> _Entries:
+    lemmas = pa.array(content_lemmas(context.words, context.language), pa.string())
+    is_content = pc.not_equal(lemmas, "").to_numpy(zero_copy_only=False)
+    at = np.flatnonzero(is_content.take(context.tokens))
+    values = closeness(np.abs(context.offsets.take(at)))
+    return context.rows.take(at), context.tokens.take(at), values, names.spell(names.NEARBY, lemmas)
+
+
+def _neighbours(context: Context, occurrences: pa.Table) -> list[_Entries]:
+    far_left, left, right, far_right = map(context.word_at, (-2, -1, 1, 2))
+    written = pc.dictionary_encode(occurrences["word"].combine_chunks())
+    spellings = pa.array(map(normalize, written.dictionary.to_pylist()), pa.string())
+    spelled = [
+        names.spell(names.WRITTEN, spellings).take(written.indices),
+        names.spell(names.JUST_BEFORE, left),
+        names.spell(names.JUST_AFTER, right),
+        names.spell(names.TWO_BEFORE, far_left),
+        names.spell(names.TWO_AFTER, far_right),
+        names.spell(names.JUST_BEFORE.format("{} {}"), far_left, left),
+        names.spell(names.JUST_AFTER.format("{} {}"), right, far_right),
+        names.spell(names.BETWEEN, left, right),
+    ]
+    rows = np.arange(context.size, dtype=np.int32)
+    return [(rows, rows, np.ones(context.size), features) for features in spelled]
+
+
+def _phrases(context: Context, phrases: Sequence[str]) -> list[_Entries]:
+    if not phrases:
+        return []
+    lemmas = np.array([lemma_of(word, context.language) for word in context.words], object)
+    parts = []
+    for phrase in phrases:
+        first, *rest = phrase.split(" ")
+        starts = np.flatnonzero(
+            (lemmas == first)[context.tokens[: len(context.tokens) - len(rest)]]
+        )
+        for step, lemma in enumerate(rest, 1):
+            follows = context.offsets[starts + step] == context.offsets[starts] + step
+            follows &= context.rows[starts + step] == context.rows[starts]
+            starts = starts[follows & (lemmas[context.tokens[starts + step]] == lemma)]
+        nearest = np.minimum(*(np.abs(context.offsets[starts + end]) for end in (0, len(rest))))
+        spelled = pa.array([names.NEARBY.format(phrase)])
+        parts.append((context.rows[starts], np.zeros_like(starts), closeness(nearest), spelled))
+    return parts

@@ -1,0 +1,1 @@
+"""Finding a word's senses and seeds, with nothing given."""

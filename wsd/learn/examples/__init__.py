@@ -1,0 +1,1 @@
+"""Training on labelled examples, dictionaries and confusion sets."""

@@ -1,0 +1,108 @@
+"""The one way to learn models, for the commands, the Python API and the Spark ML stage alike."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+import pyarrow as pa
+
+from wsd.core.config import Target
+from wsd.encoder.vectors import Encoder
+from wsd.learn.examples import confusion
+from wsd.learn.examples.training import MAX_EXAMPLES, MAX_UNLABELLED, train_target
+from wsd.learn.examples.with_encoder import with_encoder, without_encoder
+from wsd.learn.material import Material
+from wsd.learn.method import Method
+from wsd.learn.seeds.corrections import Corrections
+from wsd.learn.seeds.loop import bootstrap
+from wsd.learn.source import NO_EXAMPLES, Draw, Source
+from wsd.model.labelling import window_keys
+from wsd.model.target_model import Models, TargetModel
+
+_WINDOW = "before", "word", "after"
+
+
+def fit(source: Source, material: Material, method: Method) -> Models:
+    """A model per target. One that cannot be learned has no lists, and its notes say why."""
+    if material.examples is not None:
+        models = _from_examples(source, material, method)
+    else:
+        spelled = {n: one for n, one in material.targets.items() if confusion.is_confusion_set(one)}
+        seeded = [target for name, target in material.targets.items() if name not in spelled]
+        models = _from_seeds(source, seeded, material, method) if seeded else {}
+        models |= _from_spellings(source, spelled, method) if spelled else {}
+    if not method.keeps_encoder:
+        models = {name: without_encoder(model) for name, model in models.items()}
+    return {
+        name: replace(model, corrections=dict(material.corrections.get(name, {})))
+        for name, model in models.items()
+    }
+
+
+def _from_seeds(
+    source: Source, targets: list[Target], material: Material, method: Method
+) -> Models:
+    with source.evidence() as evidence:
+        models = bootstrap(
+            evidence, targets, method.analysis, method.from_seeds, material.corrections
+        )
+    learned = {name: model for name, model in models.items() if model.learned}
+    if method.encoder and learned:
+        teach = partial(_teach_encoder, learned, method.encoder)
+        draws = [Draw(list(learned), MAX_UNLABELLED)]
+        models |= source.fit_each(teach, NO_EXAMPLES, draws, method.encoder)
+    return models
+
+
+def _from_spellings(source: Source, targets: Mapping[str, Target], method: Method) -> Models:
+    # The document gets no say, since it uses both "their" and "there". No encoder is used, since it
+    # would read the answer off the word.
+    targets = {name: replace(one, one_sense_per_document=False) for name, one in targets.items()}
+    material, method = Material(targets, NO_EXAMPLES), replace(method, encoder=None)
+    models = _train_each(source, material, method, [spelled_out(targets)], hide_form=True)
+    return {name: confusion.checked(model) for name, model in models.items()}
+
+
+def spelled_out(targets: Mapping[str, Target]) -> Draw:
+    """The occurrences of confusion sets that are learned from."""
+    return Draw(
+        list(targets), confusion.MAX_SPELLED_OUT, partial(confusion.spelled_senses, targets)
+    )
+
+
+def _from_examples(source: Source, material: Material, method: Method) -> Models:
+    """Corrected occurrences are examples too, and the examples seed a bootstrap on the corpus."""
+    draws = [Draw(list(material.targets), MAX_UNLABELLED)] if material.uses_corpus else []
+    if corrected := [name for name in material.targets if material.corrections.get(name)]:
+        senses = partial(_corrected_senses, material.corrections)
+        draws.append(Draw(corrected, MAX_EXAMPLES, senses, _WINDOW))
+    return _train_each(source, material, method, draws, hide_form=False)
+
+
+def _train_each(
+    source: Source, material: Material, method: Method, draws: list[Draw], *, hide_form: bool
+) -> Models:
+    train = partial(_train, replace(material, examples=None), method, hide_form)
+    models = source.fit_each(train, material.examples, draws, method.encoder)
+    # A target with no row may still have dictionary entries.
+    return {name: models.get(name) or train(name, NO_EXAMPLES) for name in sorted(material.targets)}
+
+
+# These are sent to the executors, so they are no closures.
+
+
+def _train(
+    material: Material, method: Method, hide_form: bool, name: str, rows: pa.Table
+) -> TargetModel:
+    how = method.analysis, method.from_examples, material.inventory, method.encoder
+    return train_target(rows, material.targets[name], *how, hide_form=hide_form)
+
+
+def _teach_encoder(models: Models, encoder: Encoder, name: str, rows: pa.Table) -> TargetModel:
+    return with_encoder(models[name], rows, encoder)
+
+
+def _corrected_senses(
+    corrections: Mapping[str, Corrections], name: str, rows: pa.Table
+) -> list[str | None]:
+    return list(map(corrections[name].get, window_keys(rows)))

@@ -1,0 +1,1 @@
+"""Bootstrapping from seeds: the loop, its counts, and its two learners."""

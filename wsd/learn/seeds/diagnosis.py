@@ -1,0 +1,110 @@
+"""What to tell the user about their seeds, before and after a bootstrap."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from wsd.core.config import Target
+from wsd.core.wording import counted
+from wsd.features import names
+from wsd.features.matrix import positions_in
+from wsd.learn.seed_rules import Seed
+from wsd.learn.seeds.counting import Counts
+
+_COLLAPSED_SHARE = 0.98
+_MIN_MATCHES_TO_JUDGE = 10
+_MIN_AGREEMENT = 0.5
+_WORDS_TO_SUGGEST_FROM = 3000
+
+
+class SeedCheck:
+    """Which seeds occur near the target, and so which senses can be learned."""
+
+    def __init__(
+        self, target: Target, seeds: Sequence[Seed], occurrences: int, vocabulary: pa.Table
+    ) -> None:
+        self.target, self.occurrences, self._vocabulary = target, occurrences, vocabulary
+        wanted = pa.array([rule for seed in seeds for rule in seed.rules], pa.string())
+        found = dict(zip(wanted.tolist(), positions_in(wanted, vocabulary["feature"]), strict=True))
+        self.rows = {
+            seed: [found[rule] for rule in seed.rules if found[rule] >= 0] for seed in seeds
+        }
+        matched = {seed.sense for seed, rows in self.rows.items() if rows}
+        self.senses = tuple(sense.name for sense in target.senses if sense.name in matched)
+        self.can_learn = len(self.senses) > 1
+        self.notes = self._notes()
+
+    def _notes(self) -> list[str]:
+        name = self.target.name
+        if not self.occurrences:
+            return [
+                f"{name}: no occurrence of {_quoted(self.target.forms)} in the corpus. "
+                "Check the spelling, or list its spellings under `forms:`."
+            ]
+        notes = []
+        for sense in self.target.senses:
+            own = [seed for seed in self.rows if seed.sense == sense.name]
+            missing = [seed for seed in own if not self.rows[seed] and not seed.from_definition]
+            where = f'near any of the {self.occurrences:,} occurrences of "{name}"'
+            if sense.name not in self.senses:
+                notes.append(
+                    f"{name}.senses.{sense.name}: no seed ({_quoted([s.typed for s in own])}) "
+                    f"occurs {where}, so this sense cannot be learned. "
+                    + (self._suggestion(missing) or f"`wsd suggest {name}` shows words that do.")
+                )
+            elif missing:
+                note = f"{name}.senses.{sense.name}: {_quoted([s.typed for s in missing])} is not"
+                notes.append(f"{note} {where}. {self._suggestion(missing)}".strip())
+        return notes
+
+    def _suggestion(self, seeds: Sequence[Seed]) -> str:
+        common = self._vocabulary[:_WORDS_TO_SUGGEST_FROM]
+        words = names.nearby_words(common["feature"]).to_pylist()
+        documents = dict(zip(words, common["documents"].to_pylist(), strict=True))
+        for seed in seeds:
+            for word in get_close_matches(seed.words, filter(None, words), 1, cutoff=0.8):
+                return f'Did you mean "{word}" ({counted(documents[word], "document")})?'
+        return ""
+
+
+class Diagnosis(NamedTuple):
+    one_sided: bool
+    notes: list[str]
+    seeds: list[dict[str, Any]]  # per seed, the senses that its matches ended in
+
+
+def review_outcome(check: SeedCheck, counts: Counts) -> Diagnosis:
+    """Notice a target that has collapsed into one sense, or drifted from its seeds."""
+    name, senses = check.target.name, check.senses
+    notes = []
+    one_sided = bool(np.count_nonzero(counts.labelled) < 2)
+    share = counts.labelled.max() / max(counts.labelled.sum(), 1)
+    if one_sided or share >= _COLLAPSED_SHARE:
+        notes.append(
+            f"{name}: collapsed into one sense; {share:.1%} of the labels are "
+            f'"{senses[counts.labelled.argmax()]}". Give the others more seeds, or more text.'
+        )
+    seeds = []
+    for seed, rows in check.rows.items():
+        if not rows:
+            continue
+        ended = counts.occurrences[rows].max(axis=0)
+        seeds.append(
+            {"seed": seed.typed, "sense": seed.sense, "labelled": ended.astype(int).tolist()}
+        )
+        agreement = ended[senses.index(seed.sense)] / max(ended.sum(), 1)
+        judged = ended.sum() >= _MIN_MATCHES_TO_JUDGE and not seed.from_definition
+        if judged and agreement < _MIN_AGREEMENT:
+            notes.append(
+                f'{name}.senses.{seed.sense}: drifted from the seed "{seed.typed}"; only '
+                f"{agreement:.0%} of its {ended.sum():,.0f} matches have this sense. "
+                "Replace the seed if it is misleading, or else add more like it."
+            )
+    return Diagnosis(one_sided, notes, seeds)
+
+
+def _quoted(words: Sequence[str]) -> str:
+    return ", ".join(f'"{word}"' for word in words)

@@ -1,0 +1,47 @@
+"""Learn decision lists from seeds. All targets share each pass over the occurrences."""
+
+import logging
+import os
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from wsd.core.config import Target
+from wsd.core.wording import counted
+from wsd.learn.seeds.corrections import Corrections
+from wsd.learn.seeds.evidence import Evidence
+from wsd.learn.seeds.seeded import SeedLearner, survey_seeds
+from wsd.model.target_model import TargetModel
+from wsd.text.analysis import Analysis
+
+logger = logging.getLogger(__name__)
+
+_MOST_THREADS = 4
+
+T = TypeVar("T")
+
+
+def bootstrap(
+    evidence: Evidence,
+    targets: Sequence[Target],
+    analysis: Analysis,
+    learner: type[SeedLearner],
+    corrections: Mapping[str, Corrections] = {},
+) -> dict[str, TargetModel]:
+    seeded = survey_seeds(evidence, targets, analysis, learner, corrections)
+    learnable = [name for name, one in seeded.items() if one.check.can_learn]
+    learners = _for_each(learnable, lambda name: learner(seeded[name]))
+    while growing := [name for name, one in learners.items() if not one.converged]:
+        counts = evidence.count(_for_each(growing, lambda name: seeded[name].step(learners[name])))
+        for name in growing:
+            learners[name].rank_rules(counts[name])
+            seeded[name].record(counts[name])
+        iteration = learners[growing[0]].iterations
+        logger.info("Iteration %d: %s", iteration, counted(len(growing), "target"))
+    return _for_each(seeded, lambda name: seeded[name].model(learners.get(name), learner.name))
+
+
+def _for_each(targets: Collection[str], work: Callable[[str], T]) -> dict[str, T]:
+    """The driver's work per target is mostly matrix products, which threads can share."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        return dict(zip(targets, pool.map(work, targets), strict=True))

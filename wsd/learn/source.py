@@ -1,0 +1,79 @@
+"""What learning asks of a corpus's occurrences, and the answer for a table that fits in memory."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import NamedTuple, Protocol
+
+import pyarrow as pa
+
+from wsd.encoder.vectors import Encoder
+from wsd.learn.seeds.evidence import Evidence, TableEvidence
+from wsd.model.target_model import TargetModel
+from wsd.text.occurrences import (
+    by_target,
+    changes,
+    example_table,
+    occurrence_table,
+    of_targets,
+    with_columns,
+)
+
+NO_EXAMPLES = example_table([])
+
+Fitter = Callable[[str, pa.Table], TargetModel]  # from a target's name and rows
+
+
+class Draw(NamedTuple):
+    """A sample of some targets' occurrences. It does not depend on the order of the rows."""
+
+    targets: Collection[str]
+    limit: int  # per target
+    senses: Callable[[str, pa.Table], list[str | None]] | None = None  # keeps the rows that get one
+    key: Sequence[str] = ("text_hash", "start_char", "end_char")  # rows alike in it count once
+
+    def labelled(self, occurrences: pa.Table) -> Iterator[pa.Table]:
+        assert self.senses
+        for name, rows in by_target(occurrences):
+            found = ([sense] if sense else None for sense in self.senses(name, rows))
+            senses = pa.array(found, NO_EXAMPLES["senses"].type)
+            yield rows.append_column("senses", senses).filter(senses.is_valid())
+
+
+# Drawn rows get this in place of their own, so that a model is the same whichever copy is drawn.
+DRAWN_FROM = {"source": "the corpus", "position": 0}
+
+
+class Source(Protocol):
+    def evidence(self) -> AbstractContextManager[Evidence]:
+        """For passes over all of the occurrences."""
+
+    def fit_each(
+        self, fit: Fitter, examples: pa.Table, draws: Sequence[Draw], encoder: Encoder | None
+    ) -> dict[str, TargetModel]:
+        """Fit each target that has a row. The source may add the encoder's vectors to the rows."""
+
+
+class TableSource:
+    def __init__(self, occurrences: pa.Table | None = None) -> None:
+        """Each document's rows must be next to each other."""
+        self._occurrences = occurrence_table([]) if occurrences is None else occurrences
+
+    def evidence(self) -> AbstractContextManager[Evidence]:
+        return nullcontext(TableEvidence(self._occurrences))
+
+    def fit_each(
+        self, fit: Fitter, examples: pa.Table, draws: Sequence[Draw], encoder: Encoder | None
+    ) -> dict[str, TargetModel]:
+        parts = [examples, *(rows for draw in draws for rows in self._drawn(draw))]
+        rows = pa.concat_tables(parts, promote_options="default")
+        return {name: fit(name, own) for name, own in by_target(rows)}
+
+    def _drawn(self, draw: Draw) -> Iterator[pa.Table]:
+        rows = of_targets(self._occurrences, draw.targets)
+        parts = draw.labelled(rows) if draw.senses else (own for _, own in by_target(rows))
+        for own in parts:
+            own = own.sort_by([(name, "ascending") for name in draw.key])
+            own = own.filter(changes(own, draw.key))[: draw.limit]
+            yield with_columns(
+                own, {key: pa.repeat(one, len(own)) for key, one in DRAWN_FROM.items()}
+            )

@@ -1,1 +1,0 @@
-"""From seeds or examples to models. No pyspark: Spark only supplies the counts."""

@@ -1,0 +1,170 @@
+"""Apply models to occurrences. The Spark jobs, the commands and the Python API all come here."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd.features import names
+from wsd.features.extractor import extract_features, features_of_each
+from wsd.features.matrix import Features
+from wsd.model.cascade import TargetBatch, revised_by_encoders
+from wsd.model.decision_list import POOLED, Decisions, tempered
+from wsd.model.discourse import Discourse
+from wsd.model.routing import follow
+from wsd.model.target_model import PINNED, TOP, WITH_ENCODER, TargetModel
+from wsd.text.blocks import LongDocument, blocks
+from wsd.text.lexicon import normalize
+from wsd.text.occurrences import OCCURRENCES, by_target, places_of, select_forms, stable_hash
+
+LABEL_COLUMNS = pa.schema(
+    {
+        "sense": pa.string(),
+        "confidence": pa.float64(),
+        "rule": pa.string(),
+        "model_version": pa.int64(),
+    }
+)
+_PLACE = ("source", "doc_id", "start_char", "end_char", "target", "word")
+LABELS = pa.schema([*map(OCCURRENCES.field, _PLACE), *LABEL_COLUMNS])
+CORRECTED = "corrected by the user"
+_CONFIDENCE_DIGITS = 4
+
+
+def label_occurrences(
+    occurrences: pa.Table, models: Mapping[str, TargetModel], *, marked: bool = False
+) -> pa.Table:
+    """The occurrences, grouped by target, with `LABEL_COLUMNS` added.
+
+    Rows that lack their model's forms are dropped, unless they are `marked` in examples.
+    If there is a `vector` column, it comes back with the vectors that an encoder had to add.
+    """
+    asked = []
+    for name, rows in by_target(occurrences):
+        rows = rows if marked else select_forms(rows, models[name].target)
+        if len(rows):
+            asked.append((rows, models[name]))
+    return _labelled(occurrences.schema, _decided(asked, {}))
+
+
+def label_in_blocks(
+    batches: Iterable[pa.RecordBatch],
+    models: Mapping[str, TargetModel],
+    rows: int,
+    *,
+    marked: bool = False,
+) -> Iterator[pa.Table]:
+    """The same for a stream, with about so many rows in memory, however long a document is."""
+    for block in blocks(batches, rows):
+        yield from label_block(block, models, marked=marked)
+
+
+def label_block(
+    block: pa.Table | LongDocument, models: Mapping[str, TargetModel], *, marked: bool = False
+) -> Iterator[pa.Table]:
+    if isinstance(block, LongDocument):
+        yield from _label_long_document(block, models[block.target], marked)
+    else:
+        yield label_occurrences(block, models, marked=marked)
+
+
+def _label_long_document(
+    document: LongDocument, model: TargetModel, marked: bool
+) -> Iterator[pa.Table]:
+    """A first reading adds up the document's evidence, and a second one labels."""
+    places = document.select_forms(None if marked else model.target)
+
+    def evidence(name: str) -> Iterator[np.ndarray]:
+        for rows in document.parts():
+            features = extract_features(rows, model.analysis, model.features)
+            yield features.values @ model.lists[name].matcher(features.names).weights
+
+    whole = {
+        name: Discourse.of(places, len(model.senses), evidence(name))
+        for name in (TOP, WITH_ENCODER)
+        if model.uses_document and name in model.lists and model.lists[name].decide == POOLED
+    }
+    for rows in document.parts():
+        yield _labelled(rows.schema, _decided([(rows, model)], whole))
+
+
+def _labelled(columns: pa.Schema, decided: Iterable[TargetBatch]) -> pa.Table:
+    schema = pa.schema([*columns, *LABEL_COLUMNS])
+    parts = [schema.empty_table()]
+    for model, rows, _, decisions, _ in decided:
+        labels = [*_labels(rows, model, decisions), pa.repeat(model.version, len(rows))]
+        parts.append(pa.table([*rows.select(columns.names).columns, *labels], schema=schema))
+    return pa.concat_tables(parts)
+
+
+def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
+    """What the model says of one target's occurrences."""
+    return _decided([(occurrences, model)], {})[0].decisions
+
+
+def _decided(
+    asked: Sequence[tuple[pa.Table, TargetModel]], whole: Mapping[str, Discourse]
+) -> list[TargetBatch]:
+    features = features_of_each(
+        (rows, model.analysis, model.features) for rows, model in asked if model.learned
+    )
+    return revised_by_encoders(
+        [
+            _ask_rules(rows, model, next(features), whole)
+            if model.learned
+            else _silence(rows, model)
+            for rows, model in asked
+        ]
+    )
+
+
+def _silence(occurrences: pa.Table, model: TargetModel) -> TargetBatch:
+    size = len(occurrences)
+    nothing = Decisions(np.zeros((size, 1)), np.zeros(size, bool), pa.nulls(size, pa.string()))
+    return TargetBatch(model, occurrences, Features.from_rows([]), nothing)
+
+
+def _ask_rules(
+    occurrences: pa.Table, model: TargetModel, features: Features, whole: Mapping[str, Discourse]
+) -> TargetBatch:
+    places = places_of(occurrences) if model.target.one_sense_per_document else None
+    decisions = follow(model.lists, TOP, features, places, whole.get(TOP))
+    if model.tempering != 1:
+        probabilities = tempered(decisions.probabilities, model.tempering)
+        decisions = decisions._replace(probabilities=probabilities)
+    if PINNED in model.lists:
+        pinned = model.lists[PINNED].apply(features)
+        decisions = Decisions(
+            np.where(pinned.answered[:, None], pinned.probabilities, decisions.probabilities),
+            pinned.answered | decisions.answered,
+            pc.coalesce(pinned.rules, decisions.rules),
+        )
+    return TargetBatch(model, occurrences, features, decisions, whole)
+
+
+def _labels(occurrences: pa.Table, model: TargetModel, decisions: Decisions) -> list[pa.Array]:
+    if not model.learned:
+        return [pa.nulls(len(occurrences), type) for type in LABEL_COLUMNS.types[:3]]
+    probabilities, answered, rules = decisions
+    confidence = probabilities.max(axis=1).round(_CONFIDENCE_DIGITS)
+    abstains = ~answered | (confidence < model.target.min_confidence)
+    labels = [
+        pa.array(model.senses, pa.string()).take(pa.array(probabilities.argmax(1), mask=abstains)),
+        pa.array(confidence, mask=~answered),
+        pc.if_else(answered, rules.fill_null(names.NO_RULE), None),
+    ]
+    if model.corrections:
+        senses = pa.array(map(model.corrections.get, window_keys(occurrences)), pa.string())
+        corrected = senses.is_valid()
+        labels = [
+            pc.if_else(corrected, new, old)
+            for new, old in zip((senses, 1.0, CORRECTED), labels, strict=True)
+        ]
+    return labels
+
+
+def window_keys(occurrences: pa.Table) -> list[str]:
+    """A hash of each window, by which corrections find it in any shard or spreadsheet."""
+    sides = (occurrences[name].to_pylist() for name in ("before", "word", "after"))
+    return [str(stable_hash("\n".join(map(normalize, row)))) for row in zip(*sides, strict=True)]

@@ -1,0 +1,1 @@
+"""From a path to shards, and from a shard to documents."""

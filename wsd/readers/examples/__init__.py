@@ -1,0 +1,1 @@
+"""Labelled examples, inventories and filled sheets."""

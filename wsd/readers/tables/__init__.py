@@ -1,0 +1,1 @@
+"""The rows of CSV, JSON and workbooks, whatever they hold."""

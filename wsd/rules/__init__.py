@@ -1,1 +1,0 @@
-"""From counts to scores to decision lists, and matching them. No pyspark, no spaCy."""

@@ -1,0 +1,83 @@
+"""A corpus's occurrences on Spark, as learning sees them. Each target is fitted on an executor."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from wsd.encoder.vectors import Encoder
+from wsd.learn.seeds.evidence import Evidence
+from wsd.learn.source import DRAWN_FROM, Draw, Fitter
+from wsd.model import portable
+from wsd.model.target_model import TargetModel
+from wsd.spark import sql
+from wsd.spark.count import SparkEvidence
+from wsd.spark.progress import progress
+from wsd.system.session import cores
+
+ORIGIN = "origin"  # the shard that a drawn row came from
+_TASKS_PER_CORE = 3  # targets differ in size
+
+WithVectors = Callable[[DataFrame, Encoder], AbstractContextManager[DataFrame]]
+
+
+class SparkSource:
+    def __init__(
+        self, occurrences: DataFrame, rows: int, with_vectors: WithVectors | None = None
+    ) -> None:
+        """`rows` need only be roughly right. A store gives `with_vectors`, to keep them."""
+        self._occurrences, self._rows, self._with_vectors = occurrences, rows, with_vectors
+
+    def evidence(self) -> AbstractContextManager[Evidence]:
+        return closing(SparkEvidence(self._occurrences, self._rows))
+
+    def sample(self, draw: Draw) -> pa.Table:
+        return self._drawn(draw).drop(ORIGIN).toArrow()
+
+    def words(self, draw: Draw | None = None) -> dict[str, Counter[str]]:
+        """Per target, how often each word occurs as it is written. A document counts once."""
+        rows = self._drawn(draw) if draw else self._occurrences
+        distinct = rows.select("target", "word", "text_hash", "start_char").distinct()
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for target, word, count in distinct.groupBy("target", "word").count().collect():
+            counts[target][word] = count
+        return counts
+
+    def fit_each(
+        self, fit: Fitter, examples: pa.Table, draws: Sequence[Draw], encoder: Encoder | None
+    ) -> dict[str, TargetModel]:
+        spark = self._occurrences.sparkSession
+        shared = spark.sparkContext.broadcast(fit)
+
+        def run(key: tuple[pa.Scalar], rows: pa.Table) -> pa.Table:
+            name = key[0].as_py()
+            return pa.table({"model": [portable.to_bytes({name: shared.value(name, rows)})]})
+
+        rows = spark.createDataFrame(examples)
+        for draw in draws:
+            rows = rows.unionByName(self._drawn(draw), allowMissingColumns=True)
+        encoded = self._with_vectors(rows, encoder) if encoder and self._with_vectors else None
+        with encoded or nullcontext(rows) as rows, progress("Training"):
+            groups = rows.repartition(_TASKS_PER_CORE * cores(), "target").groupBy("target")
+            contents = groups.applyInArrow(run, "model binary").toArrow()["model"]
+        parts = (portable.from_bytes(one.as_py(), "An executor's model") for one in contents)
+        return {name: model for part in parts for name, model in part.items()}
+
+    def _drawn(self, draw: Draw) -> DataFrame:
+        def add_senses(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            for batch in batches:
+                for rows in draw.labelled(pa.table(batch)):
+                    yield from rows.to_batches()
+
+        rows = self._occurrences.where(sql.is_in("target", draw.targets))
+        if draw.senses:
+            schema = rows.selectExpr("*", "CAST(NULL AS array<string>) AS senses").schema
+            rows = rows.mapInArrow(add_senses, schema)
+        same = {key: F.lit(one).cast(rows.schema[key].dataType) for key, one in DRAWN_FROM.items()}
+        rows = rows.withColumn(ORIGIN, F.col("source")).withColumns(same)
+        place = F.row_number().over(Window.partitionBy("target").orderBy(*draw.key))
+        distinct = rows.dropDuplicates(["target", *draw.key]).withColumn("place", place)
+        return distinct.where(f"place <= {draw.limit}").drop("place")

@@ -1,0 +1,89 @@
+"""The two ways to read a table: in this process if the store is local, and otherwise by Spark."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import pyarrow as pa
+
+from wsd.spark import sql
+from wsd.store.tables import TableSpec
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+
+_ROWS_PER_BATCH = 65_536
+
+
+class Fold(NamedTuple):
+    """How to boil a large table down to a small one."""
+
+    columns: Sequence[str]  # those to read
+    schema: pa.Schema  # of the result
+    prepare: Callable[[pa.Table], pa.Table]  # from rows of the table to rows of the result
+    shrink: Callable[[pa.Table], pa.Table]  # may be given its own results, in any order
+
+    def over_rows(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        return self.over_results(self.prepare(pa.table(batch)) for batch in batches)
+
+    def over_results(self, parts: Iterable[pa.Table | pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        result = self.schema.empty_table()
+        for part in filter(len, parts):
+            both = [result, pa.table(part).select(self.schema.names).cast(self.schema)]
+            result = self.shrink(pa.concat_tables(both))
+        yield from result.to_batches()
+
+
+class LocalAccess:
+    """It starts no JVM, which saves seconds per table."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def columns(self, table: TableSpec) -> list[str]:
+        return [field.name for field in self._open(table).schema().fields]
+
+    def read(self, table: TableSpec, columns: Sequence[str], where: str) -> pa.Table:
+        return self.batches(table, columns, where).read_all()
+
+    def fold(self, table: TableSpec, how: Fold) -> pa.Table:
+        batches = self.batches(table, how.columns, sql.EVERYTHING)
+        return pa.Table.from_batches(how.over_rows(batches), how.schema)
+
+    def batches(self, table: TableSpec, columns: Sequence[str], where: str) -> pa.RecordBatchReader:
+        delta = self._open(table)
+        present = [field.name for field in delta.schema().fields if field.name in columns]
+        scan = delta.scan(present, where, {"datafusion.execution.batch_size": _ROWS_PER_BATCH})
+        reader = pa.RecordBatchReader.from_stream(scan)
+        # Few of Arrow's functions take the views of strings that come from there.
+        plain = [
+            one.with_type(pa.string()) if one.type == pa.string_view() else one
+            for one in reader.schema
+        ]
+        return reader.cast(pa.schema(plain))
+
+    def _open(self, table: TableSpec) -> Any:
+        from deltalake import DeltaTable
+
+        return DeltaTable(self._folder / table.name)
+
+
+class SparkAccess:
+    def __init__(self, frame: Callable[[TableSpec], "DataFrame"]) -> None:
+        self._frame = frame
+
+    def columns(self, table: TableSpec) -> list[str]:
+        return self._frame(table).columns
+
+    def read(self, table: TableSpec, columns: Sequence[str], where: str) -> pa.Table:
+        rows = self._frame(table).where(where)
+        return rows.select(*(name for name in columns if name in rows.columns)).toArrow()
+
+    def fold(self, table: TableSpec, how: Fold) -> pa.Table:
+        from wsd.spark.frames import column_named, spark_schema
+
+        schema = spark_schema(how.schema)
+        rows = self._frame(table).select(*map(column_named, how.columns))
+        results = rows.mapInArrow(how.over_rows, schema).repartition(1)
+        return results.mapInArrow(how.over_results, schema).toArrow().cast(how.schema)

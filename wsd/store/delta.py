@@ -1,0 +1,115 @@
+"""What Spark does to one table: writing and deleting rows, and tidying or erasing its past."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+import pyarrow as pa
+from delta import DeltaTable
+from pyspark.sql import DataFrame
+
+from wsd.core.errors import InputError
+from wsd.spark import sql
+from wsd.spark.frames import frame_of
+from wsd.spark.sql import quoted
+from wsd.store.store import Store
+from wsd.store.tables import TableSpec
+from wsd.system.hadoop import has_class
+from wsd.system.jars import delta_package
+from wsd.system.session import cores, session_settings, spark_session
+
+_TABLE_DEFAULTS = "spark.databricks.delta.properties.defaults."
+_PROPERTIES = {
+    # Other readers cannot all handle deletion vectors, and they would keep removed text on disk.
+    "delta.enableDeletionVectors": "false",
+    # Statistics are copied into the log, so they must not cover the columns that hold text.
+    "delta.dataSkippingNumIndexedCols": "2",
+}
+
+
+class Write(NamedTuple):
+    """Rows to add, and a predicate for the old ones that go in the same commit."""
+
+    table: TableSpec
+    rows: DataFrame | pa.Table | list[dict]
+    replace: str = sql.NOTHING
+
+
+def require_delta() -> None:
+    if not has_class("org.apache.spark.sql.delta.DeltaLog"):
+        raise InputError(f"Spark has no Delta. Give spark-submit `--packages {delta_package()}`.")
+
+
+def delta_settings() -> AbstractContextManager[None]:
+    """The session settings under which every function below must run."""
+    require_delta()
+    # Table defaults such as column mapping would keep other programs from reading the store.
+    defaults = (key for key in spark_session().conf.getAll if key.startswith(_TABLE_DEFAULTS))
+    settings = {
+        # A commit also adds rows, such as a new shard's, that are outside what it replaces.
+        "spark.databricks.delta.replaceWhere.constraintCheck.enabled": False,
+        "spark.databricks.delta.retentionDurationCheck.enabled": False,
+        # VACUUM would list the folder with 10,000 tasks.
+        "spark.sql.sources.parallelPartitionDiscovery.parallelism": cores(),
+        "spark.sql.variable.substitute": False,  # a path may hold ${...}
+    }
+    return session_settings(dict.fromkeys(defaults) | settings)
+
+
+def together(steps: Iterable[Callable[[], None]]) -> None:
+    """Most of a small commit is spent on the driver, on one core."""
+    with ThreadPoolExecutor() as pool:
+        for future in [pool.submit(step) for step in steps]:
+            future.result()
+
+
+def write(store: Store, *writes: Write) -> None:
+    """A commit for each that changes anything, in this order."""
+    for table, rows, replace in writes:
+        exists = store.exists(table)
+        if not isinstance(rows, DataFrame):
+            if exists and replace == sql.NOTHING and not len(rows):
+                continue
+            is_list = isinstance(rows, list)
+            rows = frame_of(pa.Table.from_pylist(rows, table.schema) if is_list else rows)
+        writer = rows.write.format("delta").option("mergeSchema", True).mode("append")
+        if not exists:
+            writer = writer.options(**_PROPERTIES)
+        elif replace == sql.EVERYTHING:
+            writer = writer.mode("overwrite")
+        elif replace != sql.NOTHING:
+            writer = writer.mode("overwrite").option("replaceWhere", replace)
+        writer.save(store.path_of(table))
+
+
+def delete(store: Store, table: TableSpec, rows: str) -> None:
+    _opened(store, table).delete(rows)
+
+
+def compact(store: Store, table: TableSpec) -> None:
+    """Merge small files, and delete those that no version of the last seven days needs."""
+    if table.is_merged:
+        _opened(store, table).optimize().executeCompaction()
+    _opened(store, table).vacuum()
+
+
+def erase_history(store: Store, table: TableSpec) -> None:
+    """Leave only the present. The log counts too: it quotes predicates, ids and paths."""
+    _opened(store, table).vacuum(0)
+    # A checkpoint replaces the log before it. Delta has no command for one, only this property.
+    alter = f"ALTER TABLE delta.{quoted(store.path_of(table))}"
+    spark_session().sql(f"{alter} SET TBLPROPERTIES (delta.checkpointInterval = 1)")
+    version = store.version(table)
+    spark_session().sql(f"{alter} UNSET TBLPROPERTIES (delta.checkpointInterval)")
+    log = store.log_of(table)
+    if not any(file.inside.startswith(f"{version:020}.checkpoint.") for file in log):
+        raise OSError(f"{store}: Delta wrote no checkpoint of {table.name}. Run the command again.")
+    for file in log:
+        number = file.inside.lstrip(".").partition(".")[0]
+        if number.isdecimal() and int(number) < version:
+            store.files.delete(file.path)
+
+
+def _opened(store: Store, table: TableSpec) -> DeltaTable:
+    return DeltaTable.forPath(spark_session(), store.path_of(table))

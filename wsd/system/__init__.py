@@ -1,0 +1,1 @@
+"""What the package runs on: file systems, and the Spark session with its JVM."""

@@ -1,0 +1,143 @@
+"""The runs that learn models, and which of those models are promoted."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from wsd.core.config import Target
+from wsd.core.errors import InputError
+from wsd.core.records import Example
+from wsd.intake.inheritance import with_inherited_options
+from wsd.intake.intake import Intake
+from wsd.learn.examples.confusion import is_confusion_set
+from wsd.learn.fit import fit
+from wsd.learn.material import Material
+from wsd.learn.method import Method
+from wsd.learn.seeds.corrections import Corrections
+from wsd.learn.seeds.seeded import common_rules
+from wsd.model.prediction import predict
+from wsd.model.target_model import Models, require_some_learned
+from wsd.readers.corpus.listing import Corpus
+from wsd.readers.corpus.shards import tag_scheme
+from wsd.spark.source import SparkSource
+from wsd.store.ledger import read_ledger
+from wsd.store.runs import RunRecord
+from wsd.store.store import Store
+from wsd.store.vectors import encoded
+from wsd.text.tokenizer import tokenizer_for
+from wsd.workflow.run import Run, open_run
+
+
+class Promotion(NamedTuple):
+    """A new model is made active, unless that is turned off or it does worse on the gold."""
+
+    is_wanted: bool = True
+    gold: Sequence[Example] = ()
+
+
+Learned = tuple[RunRecord, Models]  # with the models that were not held back
+
+
+def bootstrap_store(
+    store: Store, corpus: Corpus, material: Material, method: Method, promotion: Promotion
+) -> Learned:
+    """Learn from the corpus and from all that the store already holds of the targets."""
+    shards = [one.shard for one in with_inherited_options(corpus, read_ledger(store))]
+    corpus.require_readable(shards)
+    method = method.for_tags(tag_scheme(shards))
+    with open_run(store, "bootstrap", needs_model=False) as run:
+        # These slow first steps are taken while Spark starts.
+        common_rules(method.analysis.language)
+        tokenizer_for(method.analysis.language)
+        return _adopt(run, _read_and_fit(run, corpus, material, method), promotion)
+
+
+def train_store(
+    store: Store, corpus: Corpus, material: Material, method: Method, promotion: Promotion
+) -> Learned:
+    method = method.for_tags(None)  # examples are raw text, whatever the corpus brings
+    with open_run(store, "train", needs_model=False) as run:
+        # An inventory often covers more words than the examples, and must not undo their models.
+        if material.examples:
+            untouched = set(run.versions.active) - set(material.examples["target"].to_pylist())
+            targets = {name: one for name, one in material.targets.items() if name not in untouched}
+            material = replace(material, targets=targets)
+        return _adopt(run, _read_and_fit(run, corpus, material, method), promotion)
+
+
+def correct_store(store: Store, answers: Mapping[str, Corrections]) -> Learned:
+    """A model from seeds is learned again. One from examples must wait for its examples."""
+    with open_run(store, "correct") as run:
+        intake, models = run.read(), {}
+        alike: dict[Method, dict[str, Target]] = defaultdict(dict)
+        for name, model in run.versions.load(run.versions.active[one] for one in answers).items():
+            corrections = dict(sorted({**model.corrections, **answers[name]}.items()))
+            models[name] = replace(model, corrections=corrections)
+            if model.from_seeds:
+                alike[Method.of(model)][name] = model.target
+            elif not is_confusion_set(model.target):
+                run.warn(f"{name}: the corrections win now, and teach the next `wsd train`.")
+        known = {name: model.corrections for name, model in models.items()}
+        for method, targets in alike.items():
+            taught = _fit(run, intake, Material(targets, corrections=known), method)
+            # Where learning fails, the old rules stay and the corrections still win.
+            models |= {name: model for name, model in taught.items() if model.learned}
+        return _adopt(run, models, Promotion())
+
+
+def _read_and_fit(run: Run, corpus: Corpus, material: Material, method: Method) -> Models:
+    intake = run.read(corpus, [(target, method.analysis) for target in material.targets.values()])
+    return _fit(run, intake, replace(material, corrections=run.versions.corrections), method)
+
+
+def _fit(run: Run, intake: Intake, material: Material, method: Method) -> Models:
+    with_vectors = partial(encoded, run.writer)
+    with run.record.timed("learn"):
+        source = SparkSource(intake.occurrences(material.targets), intake.rows, with_vectors)
+        return fit(source, material, method)
+
+
+def _adopt(run: Run, models: Models, promotion: Promotion) -> Learned:
+    """Store the models as new versions, promote those that may be, and commit."""
+    held_back = _worse_on_gold(run, models, promotion.gold) if promotion.gold else []
+    held_back = held_back if promotion.is_wanted else list(models)
+    require_some_learned(models.values())
+    active, promoted, waiting = run.versions.active, [], set()
+    for name, model in models.items():
+        if not model.learned and name in active and active[name].rules:
+            run.warn(f"{name}: keeps its model of version {active[name].model_version}.")
+            continue
+        version = run.versions.add(model)
+        if name not in held_back:
+            promoted.append(version)
+        elif model.learned:
+            waiting.add(version.model_version)
+    run.versions.promote(promoted)
+    for number in sorted(waiting):
+        run.warn(f"Version {number} is stored; see `wsd diff {number}` and `wsd promote {number}`.")
+    return run.commit(), {name: one for name, one in models.items() if name not in held_back}
+
+
+def _worse_on_gold(run: Run, models: Models, gold: Sequence[Example]) -> list[str]:
+    """The targets whose active model gets more gold examples right than the new one does."""
+    if not any(example.target in models for example in gold):
+        raise InputError(f"--gate: no example is of {', '.join(models)}; nothing was stored.")
+    active = run.versions.load(one for name, one in run.versions.active.items() if name in models)
+    worse = []
+    for name, old in active.items():
+        if not (own := [example for example in gold if example.target == name]):
+            run.warn(f"{name}: --gate has no example of it, so its new model is not checked.")
+            continue
+        before, after = (
+            sum(label.sense in one.senses for one, label in zip(own, labels, strict=True))
+            for labels in (predict(own, {name: old}), predict(own, {name: models[name]}))
+        )
+        if after < before:
+            worse.append(name)
+            run.warn(
+                f"{name}: not promoted. The new model gets {after} of {len(own)} gold examples "
+                f"right, and version {old.version} gets {before}."
+            )
+    return worse

@@ -1,0 +1,56 @@
+"""Label marked examples with a store's models, or with models trained on the other folds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+
+from wsd.core.errors import InputError
+from wsd.core.machine import under_spark_submit
+from wsd.core.records import Example, Label
+from wsd.core.wording import list_some
+from wsd.encoder.vectors import with_vectors
+from wsd.evaluation.judging import cross_validate, judge_labels
+from wsd.evaluation.scores import Judged
+from wsd.learn.fit import fit
+from wsd.learn.material import Material
+from wsd.learn.method import Method
+from wsd.learn.source import TableSource
+from wsd.model.prediction import predict
+from wsd.model.target_model import TargetModel
+from wsd.store.models import load_models
+from wsd.store.store import Store
+from wsd.text.analysis import analyse
+
+_WORTH_STARTING_SPARK = 30_000  # examples
+
+
+def predictions(examples: Sequence[Example], models: Mapping[str, TargetModel]) -> list[Label]:
+    """In this process, unless there is a cluster or enough work to pay for starting Spark."""
+    if not any(example.target in models for example in examples):
+        raise InputError(
+            f'The store has no model for "{examples[0].target}" or any other target of the '
+            f"examples. It has: {list_some(sorted(models))}."
+        )
+    if len(examples) < _WORTH_STARTING_SPARK and not under_spark_submit():
+        return predict(examples, models)
+
+    from wsd.spark.label import label_marked
+
+    return predict(examples, models, label_marked)
+
+
+def judge_store(store: Store, examples: Sequence[Example]) -> list[Judged]:
+    models = load_models(store)
+    return judge_labels(examples, predictions(examples, models), models)
+
+
+def judge_by_folds(material: Material, method: Method, folds: int) -> list[Judged]:
+    def train(rows: pa.Table, name: str) -> TargetModel:
+        own = replace(material, targets={name: material.targets[name]}, examples=rows)
+        return fit(TableSource(), own, method)[name]
+
+    # These slow steps are taken once for all folds.
+    examples = analyse(material.examples, method.for_tags(None).analysis)
+    examples = with_vectors(examples, method.encoder) if method.encoder else examples
+    return cross_validate(examples, folds, train)
