@@ -2,7 +2,7 @@
 # no, on or 1990 need no quotes.
 language: en                    # any code that spaCy knows
 analysis: surface               # or parsed; --analysis overrides it
-pipeline: en_core_web_sm        # for parsed: an installed spaCy pipeline, or its folder
+pipeline: en_core_web_sm        # for parsed and pos: an installed spaCy pipeline, or its folder
 
 # These three may also be set per target.
 case_sensitive: false
@@ -27,5 +27,5 @@ targets:
     case_sensitive: true        # leaves "fish" alone
     forms: [FISH, F.I.S.H.]     # instead of the name and its inflections
     senses:
-      assay: {seeds: [chromosome, probe]}
+      assay: {seeds: [chromosome, probe], pos: name}   # or noun, verb, adjective, adverb
       protocol: {seeds: [ssh, transfer]}

@@ -13,7 +13,7 @@ import pyarrow as pa
 from wsd.api.fitting import checked_config
 from wsd.core.config import Target
 from wsd.text.forms import with_forms
-from wsd.text.lexicon import lemma_of, stop_words
+from wsd.text.lexicon import Lexicon, stop_words
 
 ROOT = Path(__file__).parents[2]
 
@@ -74,7 +74,7 @@ def write_copies(corpus: Input, folder: Path, copies: int) -> None:
 def write_thousand_targets(corpus: Input, path: Path) -> Path:
     """Words of middling frequency. The seeds mean nothing; they only have to occur."""
     text = gzip.decompress(corpus.shards[0].read_bytes()).decode()
-    counts = Counter(lemma_of(word, "en") for word in re.findall(r"\b[a-z]{4,}\b", text))
+    counts = Counter(Lexicon("en").lemma(word) for word in re.findall(r"\b[a-z]{4,}\b", text))
     words = [word for word, _ in counts.most_common() if word not in stop_words("en")][3000:4000]
     senses = {
         "a": {"seeds": ["war", "state", "city"]},

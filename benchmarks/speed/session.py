@@ -17,6 +17,7 @@ from wsd.spark.label import label
 from wsd.system.session import cores, spark_session
 from wsd.text.analysis import Analysis
 from wsd.text.forms import forms_of
+from wsd.text.lexicon import Lexicon
 from wsd.text.tokenizer import tokenizer_for
 
 SURFACE, PARSED = Analysis(), Analysis("en", "en_core_web_sm")
@@ -27,7 +28,7 @@ def on_unseen_text(work: Callable[[], object], times: int = 3) -> Timing:
 
     def forget(batches):
         tokenizer_for.cache_clear()
-        tokenizer_for("en")
+        tokenizer_for(Lexicon("en"))
         time.sleep(0.1)  # so that no worker takes two of the tasks
         return batches
 

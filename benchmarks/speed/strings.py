@@ -10,6 +10,7 @@ import wsd
 from benchmarks.speed.inputs import Input, documents_of, large, small
 from benchmarks.speed.shapes import sentences
 from benchmarks.speed.timing import Timing, best_of, report
+from wsd.text.lexicon import Lexicon
 from wsd.text.tokenizer import tokenizer_for
 
 _FEW = 500  # for the slow ways
@@ -49,7 +50,7 @@ def _time_all(title: str, model: wsd.Model, texts: Sequence[str], few: int) -> N
     def timed(work: Callable[[Sequence[str]], object], count: int = len(texts)) -> Timing:
         some = texts[:count]
         tokenizer_for.cache_clear()
-        tokenizer_for("en")
+        tokenizer_for(Lexicon("en"))
         timing = best_of(1, lambda: work(some))
         return timing._replace(seconds=timing.seconds / len(some) * 10_000)
 

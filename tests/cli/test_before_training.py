@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from planted import CONFIG, write_jsonl
+
 CORPUS = "--corpus", Path(__file__).parents[2] / "sample/corpus"
 
 
@@ -23,3 +25,10 @@ def test_check_fails_when_nothing_could_be_learned(wsd, spark, tmp_path):
     config = tmp_path / "words.yaml"
     config.write_text("targets: {crane: {senses: {a: {seeds: [birdd]}, b: {seeds: [lift]}}}}")
     assert 'Did you mean "bird"' in wsd("check", "--config", config, *CORPUS, status=2).out
+
+
+def test_check_counts_the_forms(wsd, spark, tmp_path):
+    (config := tmp_path / "words.yaml").write_text(CONFIG)
+    texts = "Cranes lift. The crane lifts.", "A heron craned, by a cr\u00adane."
+    corpus = write_jsonl(tmp_path / "a.jsonl", [{"text": text} for text in texts])
+    assert "forms: crane 2, cranes 1\n" in wsd("check", "--config", config, "--corpus", corpus).out

@@ -17,7 +17,7 @@ def features(text, analysis=PARSED, pos=None, **wanted):
         ("She showed very great [promise].", 'object of lemma "show"'),
         ("The [promise] was broken.", 'object of lemma "break"'),
         ("The [promises] that he made were empty.", 'object of lemma "make"'),
-        ("He ate bread and [onions].", 'object of lemma "eat"'),
+        ("He bakes bread and [onions].", 'object of lemma "bake"'),
         ("The [band] played loudly.", 'subject of lemma "play"'),
         ("They sold the [scrap] metal.", 'modifies lemma "metal"'),
         ("The offer was very [generous].", 'modifies lemma "offer"'),

@@ -6,8 +6,9 @@ from wsd.intake.plan import make_plan
 from wsd.readers.corpus.listing import list_shards
 from wsd.readers.corpus.shards import SKIPPED, Search
 from wsd.readers.options import ReadOptions
+from wsd.text.forms import Form
 
-CRANE = Search("crane", frozenset({("crane", False), ("cranes", False)}), "tokens;")
+CRANE = Search("crane", frozenset({Form("crane", False), Form("cranes", False)}), "tokens;")
 
 
 def listing(folder, *names, **options):
@@ -43,7 +44,9 @@ def test_a_shard_has_one_name_however_it_is_reached(tmp_path, monkeypatch):
 def test_fewer_forms_and_a_shallower_analysis_need_no_work(tmp_path):
     shards = listing(tmp_path, "a.jsonl")
     plan = make_plan(
-        ledger_of(shards), shards, frozenset([Search("crane", frozenset({("Crane", True)}), "tok")])
+        ledger_of(shards),
+        shards,
+        frozenset([Search("crane", frozenset({Form("Crane", True)}), "tok")]),
     )
     assert (plan.read, plan.unchanged, plan.reanalyse) == ([], 1, set())
 

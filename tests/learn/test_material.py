@@ -35,6 +35,6 @@ def test_settings_at_the_top_reach_a_target_that_is_not_listed(listed):
         config = parse_config(top | listed, "config", needs_seeds=False)
         return training_targets(EXAMPLES, config, Inventory())["crane"]
 
-    assert crane() == Target("crane", forms=("kran",), one_sense_per_document=False)
+    assert crane() == Target("crane", forms=("kran",), one_sense_per_document=False, language="en")
     top = {"case_sensitive": True, "one_sense_per_document": True, "min_confidence": 1e-5}
-    assert crane(**top) == Target("crane", forms=("Kran",), **top)
+    assert crane(**top) == Target("crane", forms=("Kran",), language="en", **top)

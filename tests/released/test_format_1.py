@@ -4,7 +4,7 @@ import json
 
 import pytest
 import spacy
-from planted import files_that_hold, read_table
+from planted import CONFIG, files_that_hold, read_table, write_jsonl
 
 import wsd as api
 from wsd.model.labelling import CORRECTED
@@ -85,6 +85,23 @@ def test_the_next_night_upgrades_the_store_and_keeps_the_forgotten_out(released,
     assert read_table(store, "models", "model_version", "store_format") == [(1, 2), (2, 2)]
     assert files_that_hold(store, secret) == files_that_hold(store, "Zebulon") == []
     assert len(wsd("runs", "--store", store, "--json").json) == 4
+
+
+def test_only_a_promoted_retraining_changes_what_is_found(released, wsd, tmp_path):
+    text = "A cr\u00adane by the heron. See http://example.org/crane/heron."
+    write_jsonl(released / "corpus/new.jsonl", [{"id": "new", "text": text}])
+    (tmp_path / "words.yaml").write_text(CONFIG)
+    store = "--store", released / "seeds"
+
+    def words():
+        labels = read_table(released / "seeds", "labels", "doc_id", "word")
+        return [word for doc_id, word in labels if doc_id == "new"]
+
+    learn = "bootstrap", "--config", tmp_path / "words.yaml", "--corpus", released / "corpus"
+    wsd(*learn, *store, "--no-promote")
+    assert words() == ["crane"]
+    assert "forms: crane " in wsd("promote", 3, *store).out
+    assert words() == ["cr\u00adane"]
 
 
 @pytest.mark.parametrize("name", STORES)

@@ -17,6 +17,7 @@ from wsd.readers.files.compression import decompress
 from wsd.readers.options import ReadOptions
 from wsd.spark.extract import extract
 from wsd.text.analysis import Analysis
+from wsd.text.forms import Form
 from wsd.text.parser import Parse
 
 ROWS = [
@@ -28,7 +29,10 @@ FOUND = [("007", 14, 19, "2026-01-02"), ("007", 29, 34, "2026-01-02"), ("9", 0, 
 
 
 def run(path, analysis=None, **options):
-    forms, analyses = {"crane": frozenset({("crane", False)})}, {"crane": analysis or Analysis()}
+    forms, analyses = (
+        {"crane": frozenset({Form("crane", False, "en")})},
+        {"crane": analysis or Analysis()},
+    )
     extraction = extract(list_shards(str(path), ReadOptions(**options)), forms, analyses)
     rows = extraction.occurrences.toArrow().to_pylist()
     rejects = (
@@ -136,7 +140,7 @@ def test_a_shard_that_is_gone_when_its_turn_comes_fails_the_run_by_name(spark, t
     shards = list_shards(str(write_jsonl(tmp_path / "a.jsonl", ROWS)), ReadOptions())
     (tmp_path / "a.jsonl").unlink()
     with pytest.raises(InputError, match="a.jsonl: cannot be read"):
-        extract(shards, {"crane": frozenset({("crane", False)})}, {"crane": Analysis()})
+        extract(shards, {"crane": frozenset({Form("crane", False, "en")})}, {"crane": Analysis()})
 
 
 def test_a_large_shard_with_its_codec_in_capitals_is_not_split(spark, tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from wsd.core.records import Example
 from wsd.features.extractor import FeatureSet, extract_features, parses
 from wsd.text.analysis import Analysis, analyse, choose_analysis
 from wsd.text.blocks import blocks
-from wsd.text.lexicon import normalize
+from wsd.text.lexicon import Lexicon, normalize
 from wsd.text.occurrences import (
     WINDOW_CHARS,
     document_numbers,
@@ -45,11 +45,11 @@ def test_tokens_are_spacys(language):
     texts += ['("Mr. X," etc.) cannot U.S. (e.g. cats). don\'t A. "so".', "", " "]
     nlp = spacy.blank(language)
     expected = [" ".join(token.text for token in nlp(normalize(text))) for text in texts]
-    assert tokenizer_for(language).tokenize(pa.array(texts)).to_pylist() == expected
+    assert tokenizer_for(Lexicon(language, 1)).tokenize(pa.array(texts)).to_pylist() == expected
 
 
 def test_a_language_without_spaces_is_segmented():
-    assert tokenizer_for("zh").words("苹果手机") == list("苹果手机")
+    assert tokenizer_for(Lexicon("zh")).words("我喜欢苹果") == ["我", "喜欢", "苹果"]
 
 
 def test_features_are_lemmas_that_fade_and_exact_neighbours():
@@ -62,11 +62,11 @@ def test_features_are_lemmas_that_fade_and_exact_neighbours():
 
 
 def test_watched_phrases_are_seen_on_one_side_only():
-    phrases = ("power station", "no", "1990")
+    phrases = ("power plant", "no", "1990")
     assert {f'"{p}" nearby' for p in phrases} < set(
-        features_of("No [crane] at power stations in 1990", phrases=phrases)
+        features_of("No [crane] at power plants in 1990", phrases=phrases)
     )
-    assert '"power station" nearby' not in features_of("the power [crane] station", phrases=phrases)
+    assert '"power plant" nearby' not in features_of("the power [crane] plant", phrases=phrases)
 
 
 def test_a_lone_word_has_features():

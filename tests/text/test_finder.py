@@ -1,13 +1,14 @@
 import random
 import re
 import unicodedata
+from itertools import starmap
 
 import pytest
 
 from wsd.core.config import Target
 from wsd.core.records import Document
-from wsd.text.finder import Finder
-from wsd.text.forms import covers, forms_of, with_forms
+from wsd.text.finder import Finder, Hit
+from wsd.text.forms import Form, covers, forms_of, with_forms
 from wsd.text.occurrences import document_rows, occurrence_table, select_forms
 
 
@@ -65,8 +66,8 @@ def test_inflections_follow_the_language():
 
 
 def test_a_caseless_search_covers_a_cased_one_only():
-    assert covers(frozenset({("fish", False)}), frozenset({("FISH", True)}))
-    assert not covers(frozenset({("FISH", True)}), frozenset({("fish", False)}))
+    assert covers(frozenset({Form("fish", False)}), frozenset({Form("FISH", True)}))
+    assert not covers(frozenset({Form("FISH", True)}), frozenset({Form("fish", False)}))
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -91,7 +92,7 @@ def test_the_search_agrees_with_a_plain_regular_expression(seed):
     ]
     text = unicodedata.normalize("NFC", "".join(rng.choices(pieces, k=300)))
     expected = [m.span() for m in re.finditer(r"(?<!\w)bass(es)?(?!\w)", text, re.IGNORECASE)]
-    finder = Finder({"bass": [("bass", False), ("basses", False)]})
+    finder = Finder({"bass": [Form("bass", False), Form("basses", False)]})
     assert [hit[:2] for hit in finder.find(text)] == expected
 
 
@@ -100,10 +101,10 @@ def test_phrases_are_found_across_any_white_space_and_the_screen_misses_none(see
     rng = random.Random(seed)
     pieces = ["sea", "Sea", "seas", "bass", "basses", " ", " ", " ", "\n\t", "é", "-", "x" * 12]
     text = "".join(rng.choices(pieces, k=600))
-    finder = Finder({"long": [("sea bass", False)], "short": [("sea", True)]})
+    finder = Finder({"long": [Form("sea bass", False)], "short": [Form("sea", True)]})
     patterns = {"long": r"(?i)\bsea\s+bass\b", "short": r"\bsea\b"}
     expected = [(*m.span(), name) for name in patterns for m in re.finditer(patterns[name], text)]
-    assert finder.find(text) == sorted(expected)
+    assert finder.find(text) == sorted(starmap(Hit, expected))
     assert {len(text[:start].encode()) for start, _, _ in expected} <= {
         *finder.screen(text.encode())
     }

@@ -23,7 +23,9 @@ def test_train_then_evaluate_show_and_retrain_on_a_corpus(wsd, spark, tmp_path):
     (tmp_path / "senses.yaml").write_text(INVENTORY)
     wsd(*train, "--inventory", tmp_path / "senses.yaml")
     models = load_models(Store(str(store)))
-    here = trained(examples, Target("crane", forms=("crane",), one_sense_per_document=False))
+    here = trained(
+        examples, Target("crane", forms=("crane",), one_sense_per_document=False, language="en")
+    )
     assert digest_of(models["crane"]) == digest_of(here)
     assert models["onion"].senses == ("bulb", "plant")
 

@@ -214,8 +214,10 @@ def _examples(dataset: DataFrame, text: Column) -> list[Example]:
 def _document(config: Config) -> dict[str, Any]:
     """A checked configuration as plain data again, which Spark ML can save as JSON."""
 
+    unkeyed = "name", "language", "tagger"
+
     def by_name(records: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
-        return {one["name"]: {k: v for k, v in one.items() if k != "name"} for one in records}
+        return {one["name"]: {k: v for k, v in one.items() if k not in unkeyed} for one in records}
 
     fields = {key: value for key, value in asdict(config).items() if key != "origin"}
     unlisted = fields.pop("unlisted")

@@ -69,6 +69,7 @@ def check(arguments: Namespace, inputs: Inputs) -> None:
                 output.print_table(("sense", "form", "hits"), [form[:3] for form in one.seeds])
             else:
                 print(f"{found} with a seed")
+                output.print_forms(one.forms)
                 rows = [(*seed[:-1], seed.rival or "") for seed in one.seeds]
                 output.print_table(("sense", "seed", "hits", "conflicts", "mostly with"), rows)
             print("".join(f"! {note}\n" for note in one.notes))

@@ -1,9 +1,10 @@
 """Writing results: to files, and as tables or JSON to standard output."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from wsd.core.errors import InputError
+from wsd.core.wording import list_some
 from wsd.system.files import file_system, locate
 
 
@@ -44,3 +45,8 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
 
 def print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False, indent=2, default=str))
+
+
+def print_forms(counts: Mapping[str, int]) -> None:
+    if counts:
+        print(f"  forms: {list_some([f'{form} {count:,}' for form, count in counts.items()])}")

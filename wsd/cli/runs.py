@@ -152,5 +152,6 @@ def _print_target(name: str, summary: TargetSummary | None, model: TargetModel |
         share = f"{summary.shares.get(sense, 0):4.0%}" if summary else ""
         rules = best_rules(learned.lists.values(), index, _RULES_PER_SENSE) if learned else []
         print(f"  {sense:{width}} {share}  {', '.join(rules)}".rstrip())
+    output.print_forms(summary.forms if summary else {})
     for note in (*(model.notes if model else ()), *(summary.flags if summary else ())):
         print(f"  ! {note}")

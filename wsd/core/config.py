@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 DEPTHS = ("surface", "parsed")
+NAME = "name"
+PARTS_OF_SPEECH = (NAME, "noun", "verb", "adjective", "adverb")
 SHARED_KEYS = ("case_sensitive", "one_sense_per_document", "min_confidence")  # top, or per target
 
 
@@ -13,6 +15,7 @@ class Sense:
     definition: str = ""
     forms: tuple[str, ...] = ()  # spellings that always have this sense, as in a confusion set
     pin: tuple[str, ...] = ()  # rules that decide for this sense whatever else matches
+    pos: tuple[str, ...] = ()  # the sense is only ever one of these PARTS_OF_SPEECH
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,9 @@ class Target:
     one_sense_per_document: bool = True
     min_confidence: float = 0.0
     ban: tuple[str, ...] = ()  # rules that are never learned
+    # Filled in with the forms. Models of format 1 have none, and keep the search of that time.
+    language: str = ""
+    tagger: str = ""  # the spaCy pipeline, if a sense's `pos` may need one
 
 
 @dataclass(frozen=True)

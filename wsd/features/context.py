@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from wsd.features import names
 from wsd.features.matrix import Features
-from wsd.text.lexicon import lemma_of, normalize, stop_words
+from wsd.text.lexicon import Lexicon, is_acronym, normalize, stop_words
 from wsd.text.splitting import joined, split_after
 
 _HALF_VALUE_DISTANCE = 8  # in tokens
@@ -25,19 +25,19 @@ def closeness(distance: np.ndarray) -> np.ndarray:
 
 
 @lru_cache(maxsize=8)
-def _known_lemmas(language: str) -> dict[str, str]:
+def _known_lemmas(lexicon: Lexicon) -> dict[str, str]:
     return {}
 
 
-def content_lemmas(words: Sequence[str], language: str) -> list[str]:
+def content_lemmas(words: Sequence[str], lexicon: Lexicon) -> list[str]:
     """Each word's lemma, or "" for stop words, numbers and punctuation."""
-    known = _known_lemmas(language)
+    known = _known_lemmas(lexicon)
     if len(known) > _MAX_CACHED_WORDS:
         known.clear()
-    stops = stop_words(language)
+    stops = stop_words(lexicon.language)
 
     def look_up(word: str) -> str:
-        lemma = lemma_of(word, language)
+        lemma = lexicon.lemma(word)
         is_content = word[:1].isalpha() and word.lower() not in stops and lemma not in stops
         return known.setdefault(word, lemma if is_content else "")
 
@@ -48,8 +48,10 @@ def content_lemmas(words: Sequence[str], language: str) -> list[str]:
 class Context:
     """All tokens of all windows in one flat array, each with its row and its signed distance."""
 
-    def __init__(self, occurrences: pa.Table, language: str) -> None:
-        self.language = language
+    def __init__(
+        self, occurrences: pa.Table, lexicon: Lexicon, acronyms: Sequence[str] = ()
+    ) -> None:
+        self.lexicon, self._acronyms = lexicon, pa.array(acronyms, pa.string())
         self.size = len(occurrences)
         sides = occurrences["tokens_before"].chunks + occurrences["tokens_after"].chunks
         tokens, self._bounds = _split(pa.concat_arrays(sides))
@@ -66,12 +68,18 @@ class Context:
         self._spellings = pa.concat_arrays([words, pa.array([names.EDGE])])
 
     def word_at(self, offset: int) -> pa.Array:
-        """Each occurrence's lower-case word at a signed distance from the target."""
+        """Each occurrence's word at a signed distance, in lower case but for the acronyms."""
         bounds = self._bounds[: self.size + 1] if offset < 0 else self._bounds[self.size :]
         at = bounds[1:] + offset if offset < 0 else bounds[:-1] + offset - 1
         inside = np.diff(bounds) >= abs(offset)
         words = self._spellings.take(np.where(inside, self.tokens[at * inside], len(self.words)))
-        return pc.utf8_lower(words)
+        if self.lexicon.lower("I") != "i":
+            lower = pa.array(map(self.lexicon.lower, words.to_pylist()), pa.string())
+        else:
+            lower = pc.utf8_lower(words)
+        if not len(self._acronyms):
+            return lower
+        return pc.if_else(pc.is_in(words, self._acronyms), words, lower)
 
 
 def _split(sides: pa.Array) -> tuple[pa.Array, np.ndarray]:
@@ -81,9 +89,9 @@ def _split(sides: pa.Array) -> tuple[pa.Array, np.ndarray]:
     return tokens, np.searchsorted(offsets, starts).astype(np.int32)
 
 
-def context_features(occurrences: pa.Table, language: str, phrases: Sequence[str]) -> Features:
+def context_features(occurrences: pa.Table, lexicon: Lexicon, phrases: Sequence[str]) -> Features:
     """Content words nearby, the neighbours alone and in pairs, and the given phrases of lemmas."""
-    context = Context(occurrences, language)
+    context = Context(occurrences, lexicon, list(filter(is_acronym, phrases)))
     parts = [_nearby(context), *_neighbours(context, occurrences), *_phrases(context, phrases)]
     rows, columns, values, spelled = zip(*parts, strict=True)
     firsts = accumulate(map(len, spelled), initial=0)
@@ -93,7 +101,7 @@ def context_features(occurrences: pa.Table, language: str, phrases: Sequence[str
 
 
 def _nearby(context: Context) -> _Entries:
-    lemmas = pa.array(content_lemmas(context.words, context.language), pa.string())
+    lemmas = pa.array(content_lemmas(context.words, context.lexicon), pa.string())
     is_content = pc.not_equal(lemmas, "").to_numpy(zero_copy_only=False)
     at = np.flatnonzero(is_content.take(context.tokens))
     values = closeness(np.abs(context.offsets.take(at)))
@@ -121,17 +129,23 @@ def _neighbours(context: Context, occurrences: pa.Table) -> list[_Entries]:
 def _phrases(context: Context, phrases: Sequence[str]) -> list[_Entries]:
     if not phrases:
         return []
-    lemmas = np.array([lemma_of(word, context.language) for word in context.words], object)
+    spellings = [list(map(context.lexicon.lemma, context.words))]
+    if context.lexicon.revision > 1:
+        spellings += [context.words, list(map(context.lexicon.lower, context.words))]
+    known = np.array(spellings, object)
+
+    def matching(word: str) -> np.ndarray:
+        """Whether each distinct word is this one, by its lemma or as it is written."""
+        return (known == word).any(axis=0)
+
     parts = []
     for phrase in phrases:
         first, *rest = phrase.split(" ")
-        starts = np.flatnonzero(
-            (lemmas == first)[context.tokens[: len(context.tokens) - len(rest)]]
-        )
+        starts = np.flatnonzero(matching(first)[context.tokens[: len(context.tokens) - len(rest)]])
         for step, lemma in enumerate(rest, 1):
             follows = context.offsets[starts + step] == context.offsets[starts] + step
             follows &= context.rows[starts + step] == context.rows[starts]
-            starts = starts[follows & (lemmas[context.tokens[starts + step]] == lemma)]
+            starts = starts[follows & matching(lemma)[context.tokens[starts + step]]]
         nearest = np.minimum(*(np.abs(context.offsets[starts + end]) for end in (0, len(rest))))
         spelled = pa.array([names.NEARBY.format(phrase)])
         parts.append((context.rows[starts], np.zeros_like(starts), closeness(nearest), spelled))

@@ -6,6 +6,7 @@ import numpy as np
 
 from wsd.features import names
 from wsd.features.context import closeness
+from wsd.text.lexicon import is_acronym
 from wsd.text.parser import Parse
 
 IN_SENTENCE = '{} "{}" in the sentence'
@@ -45,8 +46,13 @@ def eker_features(parse: Parse, phrases: Sequence[str] = ()) -> dict[str, float]
         if left and right:
             features[_AROUND.format(kind, left[0], right[0])] = 1
     if phrases:
-        sentence = f" {' '.join(parse.lemmas)} "
-        found = [phrase for phrase in phrases if f" {phrase} " in sentence]
+        # An acronym is matched as it is written.
+        written = [
+            word if is_acronym(word) else lemma
+            for word, lemma in zip(parse.words, parse.lemmas, strict=True)
+        ]
+        sentences = f" {' '.join(parse.lemmas)} \n {' '.join(written)} "
+        found = [phrase for phrase in phrases if f" {phrase} " in sentences]
         features.update({names.NEARBY.format(phrase): 1 for phrase in found})
     return features
 

@@ -14,6 +14,8 @@ from wsd.features.rich import rich_features, windows, with_even_topic
 from wsd.features.syntax import syntax_features
 from wsd.features.word_classes import listed_classes
 from wsd.text.analysis import Analysis, analyse
+from wsd.text.lexicon import Lexicon
+from wsd.text.occurrences import with_columns
 from wsd.text.parser import Parse
 
 CONTEXT, EKER, RICH = "context", "eker", "rich"
@@ -32,8 +34,9 @@ class FeatureSet:
 
 def extract_features(occurrences: pa.Table, analysis: Analysis, wanted: FeatureSet) -> Features:
     if wanted.hide_form and wanted.kind != EKER:
-        analysis = Analysis(analysis.language)  # a parse gives the form away
+        analysis = analysis.surface  # a parse gives the form away
     occurrences = analyse(occurrences, analysis)
+    occurrences = _with_legible_words(occurrences, analysis.lexicon)
     parsed = parses(occurrences) if analysis.tagger else []
     if wanted.hide_form:
         if parsed:
@@ -41,13 +44,21 @@ def extract_features(occurrences: pa.Table, analysis: Analysis, wanted: FeatureS
         occurrences = without_form(occurrences)
     if wanted.kind == EKER:
         return Features.from_rows(eker_features(one, wanted.phrases) for one in parsed)
-    context = context_features(occurrences, analysis.language, wanted.phrases)
+    context = context_features(occurrences, analysis.lexicon, wanted.phrases)
     parts = [with_even_topic(context) if wanted.kind == RICH else context]
     if parsed:
         parts.append(Features.from_rows(map(syntax_features, parsed)))
     if wanted.kind == RICH:
-        parts.append(_rich(occurrences, analysis.language, parsed, wanted))
+        parts.append(_rich(occurrences, analysis.lexicon, parsed, wanted))
     return Features.joined(parts)
+
+
+def _with_legible_words(occurrences: pa.Table, lexicon: Lexicon) -> pa.Table:
+    written = occurrences["word"].combine_chunks().dictionary_encode()
+    words = written.dictionary.to_pylist()
+    if (legible := list(map(lexicon.legible, words))) == words:
+        return occurrences
+    return with_columns(occurrences, {"word": pa.array(legible).take(written.indices)})
 
 
 def features_of_each(parts: Iterable[tuple[pa.Table, Analysis, FeatureSet]]) -> Iterator[Features]:
@@ -76,11 +87,11 @@ def parses(occurrences: pa.Table) -> list[Parse]:
 
 
 def _rich(
-    occurrences: pa.Table, language: str, parsed: list[Parse], wanted: FeatureSet
+    occurrences: pa.Table, lexicon: Lexicon, parsed: list[Parse], wanted: FeatureSet
 ) -> Features:
     nothing = [None] * len(occurrences)
     has_hints = "pos" in occurrences.column_names and not wanted.hide_form
     hints = occurrences["pos"].to_pylist() if has_hints else nothing
     classes = listed_classes(wanted.classes)
-    rows = zip(windows(occurrences, language), parsed or nothing, hints, strict=True)
+    rows = zip(windows(occurrences, lexicon), parsed or nothing, hints, strict=True)
     return Features.from_rows(rich_features(*row, classes, wanted.idioms) for row in rows)

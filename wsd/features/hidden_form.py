@@ -34,7 +34,7 @@ def parses_without_form(
     if analysis.tagger is None or analysis.tagger.startswith(SUPPLIED):
         return hidden
     excerpts = [Excerpt(tuple(one.words), one.focus, one.focus) for one in hidden]
-    return parser_for(analysis.tagger, analysis.language).parse(excerpts)
+    return parser_for(analysis.tagger, analysis.lexicon).parse(excerpts)
 
 
 def _with_one_blank(parse: Parse, form: str) -> Parse:

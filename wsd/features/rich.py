@@ -11,7 +11,7 @@ from wsd.features import syntax as syntax
 from wsd.features.context import content_lemmas
 from wsd.features.matrix import VALUE_STEPS, Features, fixed_point, row_numbers
 from wsd.features.word_classes import clusters_of
-from wsd.text.lexicon import lemma_of, normalize
+from wsd.text.lexicon import Lexicon, normalize
 from wsd.text.parser import Parse
 
 PART_OF_SPEECH = 'part of speech "{}"'
@@ -37,25 +37,25 @@ _TOPIC_LENGTH = 2
 class Neighbourhood:
     """The tokens next to one occurrence."""
 
-    def __init__(self, before: str, word: str, after: str, language: str) -> None:
+    def __init__(self, before: str, word: str, after: str, lexicon: Lexicon) -> None:
         self.word = normalize(word)
         self.before = before.rsplit(" ", _REACH)[: -_REACH - 1 : -1] if before else []
         self.after = after.split(" ", _REACH)[:_REACH] if after else []
-        self.language = language
+        self.lexicon = lexicon
 
     def at(self, offset: int) -> str:
         side = self.before if offset < 0 else self.after
         return side[abs(offset) - 1] if abs(offset) <= len(side) else names.EDGE
 
-    def lemmas(self) -> list[str]:
+    def lemmas(self) -> list[set[str]]:
         words = [*reversed(self.before), *self.word.split(), *self.after]
-        return [lemma_of(word, self.language) for word in words]
+        return list(map(self.lexicon.lemmas, words))
 
 
-def windows(occurrences: pa.Table, language: str) -> Iterator[Neighbourhood]:
+def windows(occurrences: pa.Table, lexicon: Lexicon) -> Iterator[Neighbourhood]:
     columns = (occurrences[name].to_pylist() for name in ("tokens_before", "word", "tokens_after"))
     for before, word, after in zip(*columns, strict=True):
-        yield Neighbourhood(before, word, after, language)
+        yield Neighbourhood(before, word, after, lexicon)
 
 
 def rich_features(
@@ -69,13 +69,17 @@ def rich_features(
     found = [*_own_form(window), *_neighbours(window, classes)]
     if parse:
         found += _tags(parse, hint)
-        found += _related_words(parse, window.language, classes)
+        found += _related_words(parse, window.lexicon, classes)
     if hint:
         found += [GIVEN_AS.format(hint), PART_OF_SPEECH.format(hint)]
     if idioms or classes:
         lemmas = window.lemmas()
-        found += [IDIOM.format(one) for one in idioms if _has_idiom(lemmas, one, window.language)]
-        found += [CLASS_NEARBY.format(name) for lemma in lemmas for name in classes.get(lemma, ())]
+        found += [IDIOM.format(one) for one in idioms if _has_idiom(lemmas, one, window.lexicon)]
+        found += [
+            CLASS_NEARBY.format(name)
+            for lemma in sorted(set().union(*lemmas))
+            for name in classes.get(lemma, ())
+        ]
     return dict.fromkeys(found, 1)
 
 
@@ -99,11 +103,11 @@ def _own_form(window: Neighbourhood) -> Iterator[str]:
 
 def _neighbours(window: Neighbourhood, classes: Mapping[str, Sequence[str]]) -> Iterator[str]:
     for offset, position in OFFSETS.items():
-        yield from _described(position, window.at(offset), window.language, classes)
+        yield from _described(position, window.at(offset), window.lexicon, classes)
     for position, side in ((NEXT_BEFORE, window.before), (NEXT_AFTER, window.after)):
-        lemmas = content_lemmas(side, window.language)
+        lemmas = content_lemmas(side, window.lexicon)
         if word := next((word for word, lemma in zip(side, lemmas, strict=True) if lemma), None):
-            yield from _described(position, word, window.language, classes)
+            yield from _described(position, word, window.lexicon, classes)
     far_left, left, right, far_right = (window.at(offset).lower() for offset in (-2, -1, 1, 2))
     yield names.JUST_BEFORE.format(f"{window.at(-3).lower()} {far_left} {left}")
     yield names.JUST_AFTER.format(f"{right} {far_right} {window.at(3).lower()}")
@@ -137,29 +141,29 @@ def part_of_speech(parse: Parse) -> str:
 
 
 def _related_words(
-    parse: Parse, language: str, classes: Mapping[str, Sequence[str]]
+    parse: Parse, lexicon: Lexicon, classes: Mapping[str, Sequence[str]]
 ) -> Iterator[str]:
     for position, token in syntax.relations(parse):
         word = parse.words[token]
         yield position.format(ANY_WORD)
         yield position.format(WORD.format(word.lower()))
         yield position.format(TAG.format(parse.tags[token] or parse.pos[token]))
-        yield from _described(position, word, language, classes)
+        yield from _described(position, word, lexicon, classes)
 
 
 def _described(
-    position: str, word: str, language: str, classes: Mapping[str, Sequence[str]]
+    position: str, word: str, lexicon: Lexicon, classes: Mapping[str, Sequence[str]]
 ) -> Sequence[str]:
-    features = _lemma_class_and_shape(position, word, language)
+    features = _lemma_class_and_shape(position, word, lexicon)
     if classes:
-        listed = classes.get(word.lower()) or classes.get(lemma_of(word, language), ())
+        listed = classes.get(word.lower()) or classes.get(lexicon.lemma(word), ())
         return [*features, *map(position.format, listed)]
     return features
 
 
 @lru_cache(maxsize=200_000)
-def _lemma_class_and_shape(position: str, word: str, language: str) -> tuple[str, ...]:
-    types = [LEMMA.format(lemma_of(word, language)), *clusters_of(word, language), _shape(word)]
+def _lemma_class_and_shape(position: str, word: str, lexicon: Lexicon) -> tuple[str, ...]:
+    types = [LEMMA.format(lexicon.lemma(word)), *clusters_of(word, lexicon.language), _shape(word)]
     return tuple(position.format(type) for type in types if type)
 
 
@@ -170,12 +174,12 @@ def _shape(word: str) -> str | None:
     return number if word[:1].isdigit() else None
 
 
-def _has_idiom(lemmas: Sequence[str], idiom: str, language: str) -> bool:
+def _has_idiom(lemmas: Sequence[set[str]], idiom: str, lexicon: Lexicon) -> bool:
     """Its words come in order, close together: "kept all his promises" is "keep promise"."""
-    first, *rest = (lemma_of(word, language) for word in idiom.split())
-    ends = [i for i, lemma in enumerate(lemmas) if lemma == first]
+    first, *rest = (lexicon.lemma(word) for word in idiom.split())
+    ends = [i for i, own in enumerate(lemmas) if first in own]
     for word in rest:
-        ends = [i for i, lemma in enumerate(lemmas) if lemma == word and _follows(i, ends)]
+        ends = [i for i, own in enumerate(lemmas) if word in own and _follows(i, ends)]
     return bool(ends)
 
 

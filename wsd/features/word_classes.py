@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import islice
 
-from wsd.text.lexicon import lemma_of, lookup_table
+from wsd.text.dictionaries import lookup_table
+from wsd.text.lexicon import Lexicon
 from wsd.text.vectors import common_words
 
 # A cluster is a path in a binary tree, lowest bit first. Each cut of the path is a class.
@@ -43,7 +44,7 @@ def clusters_of(word: str, language: str) -> tuple[str, ...]:
 def frequent_lemmas(language: str) -> tuple[str, ...]:
     """The commonest first, where the language has clusters to tell that from."""
     words = islice(filter(str.isalpha, _classes(language)), _FREQUENT_WORDS)
-    lemmas = tuple(dict.fromkeys(lemma_of(word, language) for word in words))
+    lemmas = tuple(dict.fromkeys(map(Lexicon(language).lemma, words)))
     return lemmas or tuple(sorted(common_words(language), key=len))
 
 

@@ -159,7 +159,10 @@ def stored_occurrences(store: Store) -> DataFrame:
     """The table keeps carried values as a map, for those who query it. Python gets JSON."""
     if not store.exists(tables.OCCURRENCES):
         return frame_of(OCCURRENCES.empty_table())
-    return store.frame(tables.OCCURRENCES).withColumn("carried", F.to_json("carried"))
+    rows = store.frame(tables.OCCURRENCES).withColumn("carried", F.to_json("carried"))
+    if "found_in" not in rows.columns:  # as in store format 1
+        rows = rows.withColumn("found_in", F.lit(None).cast("string"))
+    return rows.select(*OCCURRENCES.names)
 
 
 def _check_schemes(shards: Sequence[Shard], analyses: set[Analysis]) -> None:

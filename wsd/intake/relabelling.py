@@ -1,7 +1,8 @@
 """A run's new labels: of what it has read, and of the stored occurrences that it redoes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 
 from pyspark.sql import Window
 from pyspark.sql import functions as F
@@ -27,6 +28,7 @@ from wsd.store import tables, vectors
 from wsd.store.delta import Write
 from wsd.store.runs import TargetSummary
 from wsd.store.store import Store
+from wsd.text.forms import count_forms
 
 
 class NewLabels:
@@ -45,9 +47,7 @@ class NewLabels:
             analyses = [model.analysis for model in models.values()]
             fresh = [without_needless_windows(frame, analyses) for frame in fresh]
             stored = [without_needless_windows(frame, analyses) for frame in stored]
-        if (
-            len(models) > MANY_TARGETS
-        ):  # sorted by target, since labelling a few rows of each at a time is slow
+        if len(models) > MANY_TARGETS:  # labelling a few rows of each at a time is slow
             fresh = [in_order(frame) for frame in fresh]
         frames = fresh + [by_document(frame, intake.rows, len(models)) for frame in stored]
         occurrences = union(frame.where(sql.is_in("target", models)) for frame in frames)
@@ -60,17 +60,24 @@ class NewLabels:
         release(self._labels)
 
     def summaries(self) -> list[TargetSummary]:
-        counts: dict[str, dict[str | None, tuple[int, float]]] = defaultdict(dict)
+        senses: dict[str, dict[str | None, tuple[int, float]]] = defaultdict(dict)
+        words: dict[str, Counter[str]] = defaultdict(Counter)
         document = "target", "source", "doc_id"
-        tallies = self._labels.groupBy(*document, "sense").count()
+        tallies = self._labels.groupBy(*document, "sense", "word").count()
         vote = F.col("count") / F.sum("count").over(Window.partitionBy(*document))
-        tallies = tallies.withColumn("vote", vote).groupBy("target", "sense").sum("count", "vote")
+        groups = tallies.withColumn("vote", vote).groupBy("target", "sense", "word")
         with progress("Labelling"):
-            for target, sense, labels, votes in tallies.collect():
-                counts[target][sense] = labels, votes
+            for target, sense, word, labels, votes in groups.sum("count", "vote").collect():
+                earlier = senses[target].get(sense, (0, 0.0))
+                senses[target][sense] = earlier[0] + labels, earlier[1] + votes
+                words[target][word] += labels
         return [
-            TargetSummary.of(name, self._models[name].version, counts[name])
-            for name in sorted(counts)
+            replace(
+                TargetSummary.of(name, model.version, senses[name]),
+                forms=count_forms(words[name], model.target),
+            )
+            for name, model in sorted(self._models.items())
+            if name in senses
         ]
 
     def writes(self, outdated: str) -> list[Write]:

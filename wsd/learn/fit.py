@@ -13,8 +13,8 @@ from wsd.learn.examples.training import MAX_EXAMPLES, MAX_UNLABELLED, train_targ
 from wsd.learn.examples.with_encoder import with_encoder, without_encoder
 from wsd.learn.material import Material
 from wsd.learn.method import Method
-from wsd.learn.seeds.corrections import Corrections
 from wsd.learn.seeds.loop import bootstrap
+from wsd.learn.seeds.marks import Corrections
 from wsd.learn.source import NO_EXAMPLES, Draw, Source
 from wsd.model.labelling import window_keys
 from wsd.model.target_model import Models, TargetModel

@@ -1,19 +1,26 @@
 """What models are learned from: targets with their seeds or examples, and corrections."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
-from wsd.core.config import Config, Target
+from wsd.core.config import NAME, Config, Target
 from wsd.core.errors import InputError
 from wsd.core.inventory import Inventory
 from wsd.core.records import Example
 from wsd.core.wording import list_some
-from wsd.learn.seeds.corrections import Corrections
+from wsd.features.parts_of_speech import BY_TAG
+from wsd.learn.examples.confusion import is_confusion_set
+from wsd.learn.seeds.marks import Corrections
+from wsd.text.analysis import choose_analysis
 from wsd.text.forms import Form, forms_of, spelling, with_forms
+from wsd.text.inflection import has_inflections
 from wsd.text.occurrences import example_table
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -26,7 +33,8 @@ class Material:
 
     @classmethod
     def from_seeds(cls, config: Config) -> "Material":
-        return cls({one.name: with_forms(one, config.language) for one in config.targets})
+        _say_if_not_inflected(config.targets, config.language)
+        return cls({one.name: _completed(one, config) for one in config.targets})
 
     @classmethod
     def from_examples(
@@ -53,11 +61,31 @@ def training_targets(
     targets = {}
     for name in sorted({*spans, *configured, *inventory.entries}):
         target = configured.get(name, replace(config.unlisted, name=name))
+        target = replace(target, language=config.language)
         marked = set() if target.forms else {spelling(span, target) for span in spans[name]}
         if name in configured or not marked:
-            target = with_forms(target, config.language)
+            listed = (BY_TAG.get(entry.pos or "") for entry in inventory.entries.get(name, ()))
+            _say_if_not_inflected([target], config.language)
+            target = _completed(target, config, list(filter(None, listed)))
         targets[name] = replace(target, forms=tuple(sorted({*target.forms, *marked})))
     return targets
+
+
+def _completed(target: Target, config: Config, also: Sequence[str] = ()) -> Target:
+    if any(set(sense.pos) - {NAME} for sense in target.senses):
+        target = replace(target, tagger=choose_analysis(config, "parsed").tagger or "")
+    return with_forms(target, config.language, also)
+
+
+def _say_if_not_inflected(targets: Sequence[Target], language: str) -> None:
+    names = [one.name for one in targets if not (one.forms or is_confusion_set(one))]
+    if names and not has_inflections(language):
+        logger.warning(
+            'No inflections are known for the language "%s", so only the typed forms of %s are '
+            "searched for. List any others under `forms:`.",
+            language,
+            list_some(names),
+        )
 
 
 def _check_senses(examples: Sequence[Example], targets: dict[str, Target], origin: str) -> None:

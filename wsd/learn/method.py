@@ -13,6 +13,7 @@ from wsd.learn.seeds.seeded import SeedLearner
 from wsd.learn.thesis import ThesisList, ThesisLoop
 from wsd.model.target_model import TargetModel
 from wsd.text.analysis import NEAR_TARGET, SUPPLIED, WHOLE_SENTENCE, Analysis, choose_analysis
+from wsd.text.lexicon import REVISION
 
 _PRESETS: dict[str, tuple[int, type[SeedLearner], type[ExampleLearner]]] = {
     "eker": (WHOLE_SENTENCE, ThesisLoop, ThesisList),
@@ -61,7 +62,8 @@ class Method:
     def of(cls, model: TargetModel) -> "Method":
         """The method that learns a model from seeds again."""
         learner = ThesisLoop if model.origin.learner == ThesisLoop.name else PooledLearner
-        return cls(model.analysis, learner, encoder=model.head.encoder if model.head else None)
+        analysis = replace(model.analysis, revision=REVISION)
+        return cls(analysis, learner, encoder=model.head.encoder if model.head else None)
 
     def for_tags(self, scheme: str | None) -> "Method":
         """A parsed analysis takes a corpus's own tags if it has them, or else needs a pipeline."""

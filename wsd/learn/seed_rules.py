@@ -13,7 +13,8 @@ from wsd.features.context import content_lemmas
 from wsd.features.extractor import EKER, FeatureSet
 from wsd.model.decision_list import FIRST, DecisionList
 from wsd.model.target_model import PINNED
-from wsd.text.lexicon import lemma_of, normalize
+from wsd.text.inflection import seed_forms
+from wsd.text.lexicon import Lexicon, is_acronym
 from wsd.text.tokenizer import tokenizer_for
 
 _PIN_WEIGHT = 20.0
@@ -32,7 +33,7 @@ class SeedReader:
     """Reads one target's seeds, and collects the phrases that the extractor must watch for."""
 
     def __init__(self, target: Target, language: str, kind: str) -> None:
-        self._target, self._language, self._kind = target, language, kind
+        self._target, self._lexicon, self._kind = target, Lexicon(language), kind
         self._phrases: set[str] = set()
         self.pins = [self._read(pin, sense.name) for sense in target.senses for pin in sense.pin]
         typed = [self._read(seed, sense.name) for sense in target.senses for seed in sense.seeds]
@@ -50,19 +51,25 @@ class SeedReader:
         return {PINNED: DecisionList(rules, weights * _PIN_WEIGHT, weights * 0, None, FIRST)}
 
     def _read(self, typed: str, sense: str) -> Seed:
-        text = normalize(typed).replace("“", '"').replace("”", '"')
+        text = self._lexicon.normalize(typed).replace("“", '"').replace("”", '"')
         quoted = names.subject_of(text, names.NEARBY) or names.subject_of(text, '"{}"')
         if quoted is None and _WHOLE_RULE.fullmatch(text):
             return Seed(typed, sense, (text,), " ".join(re.findall('"(.+?)"', text)))
         before, mark, after = f" {quoted or text} ".partition(" _ ")
         left, right = self._words(before), self._words(after)
         rules = self._positional(left, right) if mark else self._nearby(left)
-        return Seed(typed, sense, rules, " ".join(left + right))
+        return Seed(typed, sense, rules, " ".join(left + right).lower())
 
     def _words(self, text: str) -> list[str]:
-        return [word.lower() for word in tokenizer_for(self._language).words(text)]
+        return tokenizer_for(self._lexicon).words(text)
 
     def _positional(self, left: list[str], right: list[str]) -> tuple[str, ...]:
+        kept = set() if self._kind == EKER else set(filter(is_acronym, left + right))
+        self._phrases |= kept
+        left, right = (
+            [word if word in kept else self._lexicon.lower(word) for word in side]
+            for side in (left, right)
+        )
         if self._kind == EKER:
             template, words = (
                 (eker_features.AT_LEFT, left) if left else (eker_features.AT_RIGHT, right)
@@ -73,18 +80,40 @@ class SeedReader:
         return ((names.JUST_BEFORE if left else names.JUST_AFTER).format(" ".join(left + right)),)
 
     def _nearby(self, words: list[str]) -> tuple[str, ...]:
-        phrase = " ".join(lemma_of(word, self._language) for word in words)
-        if len(words) == 1 and self._kind == EKER:
-            return tuple(eker_features.IN_SENTENCE.format(as_, *words) for as_ in ("word", "lemma"))
-        if content_lemmas(words, self._language) != [phrase]:
+        """A rule for the words' lemmas, and one for each other spelling of one of them."""
+        spellings = list(map(self._spellings, words))
+        usual = [own[0] for own in spellings]
+        phrases = [usual] + [
+            [*usual[:at], other, *usual[at + 1 :]]
+            for at, own in enumerate(spellings)
+            for other in own[1:]
+        ]
+        return tuple(rule for phrase in phrases for rule in self._rules(" ".join(phrase), usual))
+
+    def _spellings(self, word: str) -> list[str]:
+        """The word's lemma, and then each inflection that features know by another name."""
+        if is_acronym(word):
+            return [word, word + "s"] if self._lexicon.language == "en" else [word]
+        lemma, forms = seed_forms(word, self._lexicon.language)
+        is_english = self._lexicon.language == "en"  # where a capital can change the lemma
+        written = {*forms, *map(str.capitalize, forms if is_english else ())}
+        others = {self._lexicon.lower(one) for one in written if self._lexicon.lemma(one) != lemma}
+        others |= {one.upper() for one in forms if "ß" in one}
+        return [lemma, *sorted(others - {lemma})]
+
+    def _rules(self, phrase: str, usual: list[str]) -> list[str]:
+        is_word = " " not in phrase and phrase == self._lexicon.lower(phrase)
+        if is_word and self._kind == EKER:
+            return [eker_features.IN_SENTENCE.format(as_, phrase) for as_ in ("word", "lemma")]
+        if not is_word or content_lemmas([phrase], self._lexicon) not in ([phrase], usual):
             self._phrases.add(phrase)
-        return (names.NEARBY.format(phrase),)
+        return [names.NEARBY.format(phrase)]
 
     def _definition_seeds(self) -> list[Seed]:
         """The content words that only one sense's definition has."""
 
         def lemmas(text: str) -> set[str]:
-            return set(content_lemmas(self._words(text), self._language)) - {""}
+            return set(content_lemmas(self._words(text), self._lexicon)) - {""}
 
         defined = {sense.name: lemmas(sense.definition) for sense in self._target.senses}
         own_name = lemmas(" ".join([self._target.name, *self._target.forms]))

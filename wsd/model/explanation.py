@@ -10,6 +10,7 @@ from wsd.encoder.vectors import VECTOR
 from wsd.features import names
 from wsd.features.extractor import extract_features
 from wsd.features.matrix import Features, positions_in
+from wsd.features.parts_of_speech import OVERRULED
 from wsd.model.decision_list import FIRST, DecisionList, margins
 from wsd.model.labelling import CORRECTED, LABELS, decide, label_occurrences
 from wsd.model.target_model import PINNED, TOP, WITH_ENCODER, TargetModel
@@ -91,7 +92,7 @@ def _reasoning(
 
 def _is_by_encoder(rule: str | None, model: TargetModel) -> bool:
     """An encoder names an example in place of a rule."""
-    if model.head is None or rule in (None, CORRECTED, names.NO_RULE):
+    if model.head is None or rule in (None, CORRECTED, names.NO_RULE) or OVERRULED in str(rule):
         return False
     return all(one.rules.index(rule).as_py() < 0 for one in model.lists.values())
 

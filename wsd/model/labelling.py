@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from wsd.features import names
 from wsd.features.extractor import extract_features, features_of_each
 from wsd.features.matrix import Features
+from wsd.features.parts_of_speech import has_pos, ruled_out
 from wsd.model.cascade import TargetBatch, revised_by_encoders
 from wsd.model.decision_list import POOLED, Decisions, tempered
 from wsd.model.discourse import Discourse
@@ -30,6 +31,7 @@ _PLACE = ("source", "doc_id", "start_char", "end_char", "target", "word")
 LABELS = pa.schema([*map(OCCURRENCES.field, _PLACE), *LABEL_COLUMNS])
 CORRECTED = "corrected by the user"
 _CONFIDENCE_DIGITS = 4
+_LEAST_PROBABILITY = 1e-100
 
 
 def label_occurrences(
@@ -109,7 +111,7 @@ def _decided(
     features = features_of_each(
         (rows, model.analysis, model.features) for rows, model in asked if model.learned
     )
-    return revised_by_encoders(
+    revised = revised_by_encoders(
         [
             _ask_rules(rows, model, next(features), whole)
             if model.learned
@@ -117,6 +119,26 @@ def _decided(
             for rows, model in asked
         ]
     )
+    return list(map(_with_parts_of_speech, revised))
+
+
+def _with_parts_of_speech(batch: TargetBatch) -> TargetBatch:
+    """They overrule every rule, pinned ones too."""
+    model, target = batch.model, batch.model.target
+    if not (model.learned and has_pos(target)):
+        return batch
+    probabilities, answered, rules = batch.decisions
+    found = ruled_out(batch.occurrences, target, model.analysis)
+    listed = {sense.name: at for at, sense in enumerate(target.senses)}
+    places = np.array([listed.get(sense, -1) for sense in model.senses])
+    barred = found.senses[:, places] & (places >= 0)
+    best = probabilities.argmax(axis=1)
+    overruled = barred[np.arange(len(best)), best]
+    reasons = (found.reason(row, target, places[best[row]]) for row in np.flatnonzero(overruled))
+    rules = pc.replace_with_mask(rules, pa.array(overruled), pa.array(reasons, pa.string()))
+    left = np.where(barred, 0, np.maximum(probabilities, _LEAST_PROBABILITY))
+    left /= np.maximum(left.sum(axis=1, keepdims=True), _LEAST_PROBABILITY)
+    return batch._replace(decisions=Decisions(left, answered & ~barred.all(axis=1), rules))
 
 
 def _silence(occurrences: pa.Table, model: TargetModel) -> TargetBatch:

@@ -21,16 +21,24 @@ from wsd.text.analysis import Analysis
 
 # What a definition holds of each record, in the order that its digest depends on. To add a field,
 # see "Changing the store" in docs/architecture.md.
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 _FIELDS = {
     TargetModel: "target analysis features method senses lists notes training corrections "
     "tempering head",
-    Target: "name senses forms case_sensitive one_sense_per_document min_confidence ban",
-    Sense: "name seeds definition forms pin",
-    Analysis: "language tagger reach",
+    Target: "name senses forms case_sensitive one_sense_per_document min_confidence ban "
+    "language tagger",
+    Sense: "name seeds definition forms pin pos",
+    Analysis: "language tagger reach revision",
     FeatureSet: "kind phrases idioms classes hide_form",
     Head: "name revision centre weights example_vectors example_texts example_senses sure",
     DecisionList: "decide prior",
+}
+# The fields that format 1 lacks. These values are not written, so its models keep their digests.
+_IN_FORMAT_1 = {
+    (Target, "language"): "",
+    (Target, "tagger"): "",
+    (Sense, "pos"): (),
+    (Analysis, "revision"): 1,
 }
 _ORIGIN = re.compile(r"(\w+)(?:, (\w+)(?=,|$))?(?:, (?:encoder|taught by) (.*))?")  # in `method`
 
@@ -58,13 +66,18 @@ def definition_of(model: TargetModel) -> str:
 def _stored_fields(record: Any) -> Any:
     if isinstance(record, np.ndarray):
         return record.tolist()
-    return {name: getattr(record, name) for name in _FIELDS[type(record)].split()}
+    fields = {name: getattr(record, name) for name in _FIELDS[type(record)].split()}
+    for (kind, name), absent in _IN_FORMAT_1.items():
+        if type(record) is kind and fields[name] == absent:
+            del fields[name]
+    return fields
 
 
 def outline_from(fields: Mapping[str, Any]) -> TargetModel:
     """The model without its lists."""
     origin = _ORIGIN.fullmatch(fields["method"])
     outline = {**fields, "origin": origin and origin.groups(""), "lists": {}}
+    outline["analysis"] = {"revision": _IN_FORMAT_1[Analysis, "revision"], **fields["analysis"]}
     return msgspec.convert(outline, TargetModel)
 
 

@@ -4,15 +4,15 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from wsd.core.config import DEPTHS, SHARED_KEYS, Config, Sense, Target
+from wsd.core.config import DEPTHS, PARTS_OF_SPEECH, SHARED_KEYS, Config, Sense, Target
 from wsd.core.errors import InputError
 from wsd.readers.checker import Checker
 from wsd.readers.files.decoding import decode_file
-from wsd.text.lexicon import fold, languages, normalize
+from wsd.text.lexicon import fold, is_acronym, languages, normalize
 
 _TOP_KEYS = ("language", "analysis", "pipeline", "targets", *SHARED_KEYS)
 _TARGET_KEYS = ("senses", "forms", "ban", *SHARED_KEYS)
-_SENSE_KEYS = ("seeds", "definition", "forms", "pin")
+_SENSE_KEYS = ("seeds", "definition", "forms", "pin", "pos")
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)(e-\d+)?", re.IGNORECASE)
 
@@ -74,16 +74,23 @@ class _ConfigChecker(Checker):
         found = len(self.mistakes)
         fields = self.mapping(value, key, _SENSE_KEYS)
         seeds, forms, pin = (self.words(fields, key, part) for part in ("seeds", "forms", "pin"))
-        sense = Sense(name, seeds, self.text(fields, key, "definition"), forms, pin)
-        if self._needs_seeds and sense == Sense(name) and found == len(self.mistakes):
+        pos = tuple(one.lower() for one in self.words(fields, key, "pos"))
+        for one in pos:
+            if one not in PARTS_OF_SPEECH:
+                self.wrong(f"{key}.pos", f'"{one}" is none of {", ".join(PARTS_OF_SPEECH)}.')
+        if pos and forms:
+            self.wrong(key, "give `forms` or `pos`. A part of speech would give the form away.")
+        sense = Sense(name, seeds, self.text(fields, key, "definition"), forms, pin, pos)
+        if self._needs_seeds and sense == Sense(name, pos=pos) and found == len(self.mistakes):
             self.wrong(key, "give `seeds: [word, word]`, a `definition`, or `forms`.")
         return sense
 
     def _check_distinct(self, senses: tuple[Sense, ...], key: str, case_sensitive: bool) -> None:
         owners: dict[str, str] = {}
         for sense in senses:
+            seeds = (one if is_acronym(one) else fold(one) for one in sense.seeds + sense.pin)
             forms = map(normalize if case_sensitive else fold, sense.forms)
-            for word in (*map(fold, sense.seeds + sense.pin), *forms):
+            for word in (*seeds, *forms):
                 if owners.setdefault(word, sense.name) != sense.name:
                     problem = f'"{word}" is also given for "{owners[word]}". Keep it in one sense.'
                     self.wrong(f"{key}.senses.{sense.name}", problem)

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterable
 from functools import cache
+from itertools import starmap
 
 from wsd.readers.corpus.forgetting import from_format_1
 from wsd.readers.corpus.shards import Search, Searches, Shard
 from wsd.readers.options import ReadOptions
 from wsd.store import tables
 from wsd.store.store import Store
+from wsd.text.forms import Form
 
 
 def read_ledger(store: Store) -> dict[str, Shard]:
@@ -31,7 +33,7 @@ def shards_from(rows: list[dict]) -> dict[str, Shard]:
 
 def _searches(text: str) -> Searches:
     return frozenset(
-        Search(target, frozenset(map(tuple, forms)), analysis)
+        Search(target, frozenset(starmap(Form, forms)), analysis)
         for target, (forms, analysis) in json.loads(text).items()
     )
 

@@ -24,6 +24,7 @@ class TargetSummary:
     documents: int = 0  # 0 in the runs of store format 1
     # Per sense. Each document has one vote, which its occurrences share.
     votes: dict[str, float] = field(default_factory=dict)
+    forms: dict[str, int] = field(default_factory=dict)  # labels per form, the commonest first
 
     @classmethod
     def of(

@@ -85,6 +85,7 @@ _TARGET_SUMMARY = _schema(
     flags=pa.list_(_TEXT),
     documents=_COUNT,
     votes=_NUMBERS,
+    forms=pa.map_(_TEXT, _COUNT),
 )
 RUNS = TableSpec(
     "runs",

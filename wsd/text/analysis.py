@@ -13,13 +13,13 @@ from xxhash import xxh3_64_hexdigest
 from wsd.core.config import Config
 from wsd.core.errors import InputError
 from wsd.core.machine import package_folder
+from wsd.text.lexicon import REVISION, Lexicon
 from wsd.text.parser import own_paragraph, parser_for, sentence_excerpt
 from wsd.text.tokenizer import tokenizer_for
 
 SUPPLIED = "supplied:"  # starts the key of tokens that came with the corpus; the scheme follows
 NEAR_TARGET = 12  # tokens parsed on each side
 WHOLE_SENTENCE = 100
-_REVISION = 1  # raise it when the same text would get other tokens or another parse
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,15 @@ class Analysis:
     language: str = "en"
     tagger: str | None = None  # a spaCy pipeline or a supplied scheme; None for `surface`
     reach: int = NEAR_TARGET
+    revision: int = REVISION
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.language, self.revision)
+
+    @property
+    def surface(self) -> "Analysis":
+        return Analysis(self.language, revision=self.revision)
 
     @property
     def depth(self) -> str:
@@ -35,7 +44,7 @@ class Analysis:
     @property
     def key(self) -> str:
         """Names all that decides the result. A parse's key starts with that of its tokens."""
-        tokens = f"{self.language} spacy-{_spacy_version()} r{_REVISION};"
+        tokens = f"{self.language} spacy-{_spacy_version()} r{self.revision};"
         if self.tagger is None or self.tagger.startswith(SUPPLIED):
             return tokens
         return f"{tokens} {self.tagger}-{pipeline_version(self.tagger)} ±{self.reach};"
@@ -68,7 +77,7 @@ def _spacy_version() -> str:
 
 
 @cache
-def pipeline_version(pipeline: str) -> str:
+def pipeline_version(pipeline: str, way_out: str = "use --analysis surface") -> str:
     try:
         folder = Path(pipeline) if Path(pipeline).is_absolute() else package_folder(pipeline)
         number = json.loads((folder / "meta.json").read_text(encoding="utf-8"))["version"]
@@ -80,7 +89,7 @@ def pipeline_version(pipeline: str) -> str:
     except (ImportError, ValueError, OSError):
         raise InputError(
             f"The spaCy pipeline {pipeline} is not installed. Run `python -m spacy download "
-            f"{pipeline}`, name another under `pipeline:`, or use --analysis surface."
+            f"{pipeline}`, name another under `pipeline:`, or {way_out}."
         ) from None
 
 
@@ -93,7 +102,7 @@ def analyse(occurrences: pa.Table, analysis: Analysis) -> pa.Table:
         return occurrences
     rows = occurrences if stale.true_count == len(stale) else occurrences.filter(stale)
     before, word, after = (rows[name].combine_chunks() for name in ("before", "word", "after"))
-    tokenizer = tokenizer_for(analysis.language)
+    tokenizer = tokenizer_for(analysis.lexicon)
     fresh = {
         "analysis": pa.repeat(key, len(rows)),
         "tokens_before": tokenizer.tokenize(before),
@@ -112,11 +121,11 @@ def _parses(before: pa.Array, word: pa.Array, after: pa.Array, analysis: Analysi
         return pa.nulls(len(word), pa.string())
     analysis.check_scheme(None, "The input")
     left, right = zip(*map(own_paragraph, before.to_pylist(), after.to_pylist()), strict=True)
-    tokenize = tokenizer_for(analysis.language).tokenize
+    tokenize = tokenizer_for(analysis.lexicon).tokenize
     sides = [tokenize(texts).to_pylist() for texts in (pa.array(left), word, pa.array(right))]
     excerpts = [
         sentence_excerpt(left.split(), target.split() or ["_"], right.split(), analysis.reach)
         for left, target, right in zip(*sides, strict=True)
     ]
-    parses = parser_for(analysis.tagger, analysis.language).parse(excerpts)
+    parses = parser_for(analysis.tagger, analysis.lexicon).parse(excerpts)
     return pa.array([parse.to_json() for parse in parses], pa.string())

@@ -12,7 +12,7 @@ import pyarrow as pa
 from wsd.core.config import Target
 from wsd.text.occurrences import DOCUMENT_KEY, by_target, document_numbers, places_of, select_forms
 
-_SPAN = ["word", "start_char", "end_char"]
+_SPAN = ["word", "found_in", "start_char", "end_char"]
 
 
 class LongDocument:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from itertools import product
@@ -9,7 +10,10 @@ from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
-from wsd.text.forms import Form
+from wsd.text.forms import Form, lexicon_of
+from wsd.text.legible import Legible, oddities_in
+from wsd.text.segmenting import SEGMENTED, is_whole_word
+from wsd.text.surroundings import is_own_word
 
 # Scripts written without spaces: Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
 _UNSPACED = re.compile(
@@ -25,21 +29,56 @@ class Hit(NamedTuple):
     start_char: int
     end_char: int
     target: str
+    # While a target changes its `language`, it is searched for in both. If they differ on a hit,
+    # this is the one that found it.
+    found_in: str | None = None
 
 
 class Finder:
+    """Overlapping forms are all reported, so that any subset of the forms can be selected later."""
+
+    def __init__(self, searches: Mapping[str, Iterable[Form]]) -> None:
+        by_language: dict[str, dict[str, list[Form]]] = defaultdict(lambda: defaultdict(list))
+        for target, forms in searches.items():
+            for form in forms:
+                by_language[form.language][target].append(form)
+        self._searches = {name: _Search(own, name) for name, own in by_language.items()}
+        self._times = Counter(target for own in by_language.values() for target in own)
+
+    def find(self, text: str) -> list[Hit]:
+        """The hits in text order."""
+        found = {language: search.find(text) for language, search in self._searches.items()}
+        if len(found) == 1:
+            return sorted(*found.values())
+        times = Counter(hit for hits in found.values() for hit in hits)
+        return sorted(
+            {
+                hit if times[hit] == self._times[hit.target] else hit._replace(found_in=language)
+                for language, hits in found.items()
+                for hit in hits
+            }
+        )
+
+    def screen(self, data: bytes) -> list[int]:
+        """The offsets in UTF-8 text at which a form may start, or be hidden."""
+        anchors = (one for search in self._searches.values() for one in search.anchors_in(data))
+        return [start for start, _ in anchors] + oddities_in(data)
+
+
+class _Search:
     """An Aho-Corasick search for each form's first word, then a check of the form at each hit.
 
     The search runs on bytes with ASCII lowered, which is many times faster than `str.lower`.
-    Overlapping forms are all reported, so that any subset of the forms can be selected later.
     """
 
-    def __init__(self, searches: Mapping[str, Iterable[Form]]) -> None:
+    def __init__(self, searches: Mapping[str, Sequence[Form]], language: str) -> None:
+        self._language = language
+        self._spellings = {form.spelling.lower() for forms in searches.values() for form in forms}
         listed = sorted(
             (anchor, target, form)
             for target, forms in searches.items()
             for form in forms
-            for anchor in _anchors(form[0].split()[0])
+            for anchor in _anchors(form.spelling.split()[0], language)
         )
         # "crane" finds "cranes" too, so an anchor that starts with another is not searched for.
         candidates: dict[bytes, list[tuple[str, Form]]] = {}
@@ -59,14 +98,19 @@ class Finder:
         kind = MatchKind.Standard if self._overlapping else MatchKind.LeftmostFirst
         self._search = BytesAhoCorasick(list(candidates), kind, Implementation.DFA)
 
-    def find(self, text: str) -> list[Hit]:
-        """The hits in text order."""
+    def find(self, text: str) -> set[Hit]:
         data = text.encode("utf-8", "surrogatepass")
-        anchors = self._anchors_in(data)
-        if not anchors:
-            return []
-        anchors.sort()
-        hits = set()
+        if not (self._language and oddities_in(data)):
+            return self._hits(text, data)
+        legible = Legible(text, self._is_word)
+        hits = self._hits(legible.text, legible.text.encode("utf-8", "surrogatepass"))
+        return {Hit(*legible.span(hit.start_char, hit.end_char), hit.target) for hit in hits}
+
+    def _is_word(self, word: str) -> bool:
+        return word.lower() in self._spellings or lexicon_of(self._language).knows(word)
+
+    def _hits(self, text: str, data: bytes) -> set[Hit]:
+        anchors, hits = sorted(self.anchors_in(data)), set()
         all_ascii = len(data) == len(text)
         byte = char = 0
         for start, anchor in anchors:
@@ -75,15 +119,17 @@ class Finder:
             byte = start
             passage = self._passages[anchor].match(text, char)
             for length, target in self._forms_in(anchor, passage[0] if passage else ""):
-                if _is_boundary(text, char):
+                if _is_boundary(text, char) and self._stands_alone(text, char, char + length):
                     hits.add(Hit(char, char + length, target))
-        return sorted(hits)
+        return hits
 
-    def screen(self, data: bytes) -> list[int]:
-        """The offsets in UTF-8 text at which a form may start."""
-        return [start for start, _ in self._anchors_in(data)]
+    def _stands_alone(self, text: str, start: int, end: int) -> bool:
+        is_unspaced = self._language in SEGMENTED and _UNSPACED.search(text, start, end)
+        if is_unspaced and not is_whole_word(text, start, end, self._language):
+            return False
+        return not self._language or is_own_word(text, start, end, self._language)
 
-    def _anchors_in(self, data: bytes) -> list[tuple[int, int]]:
+    def anchors_in(self, data: bytes) -> list[tuple[int, int]]:
         data = data.lower()
         return [
             (start, anchor)
@@ -96,16 +142,25 @@ def _spellings(letter: str) -> set[str]:
     return _ALSO_TYPED.get(letter, set()) | {letter, unicodedata.normalize("NFD", letter)}
 
 
+def _cases(letter: str, language: str) -> set[str]:
+    """The letter in lower case and in capitals, by the language's rules."""
+    lexicon = lexicon_of(language)
+    cases = {letter, lexicon.lower(letter), lexicon.upper(letter)}
+    if language == "el":  # capitals drop their accent
+        cases.add(unicodedata.normalize("NFD", letter.upper())[0])
+    return cases | {"ẞ"} if language and letter == "ß" else cases
+
+
 def _letters(form: str) -> list[str]:
     return re.findall("i\u0307|.", form)  # lowering turns Turkish İ into these two
 
 
-def _anchors(word: str) -> set[bytes]:
+def _anchors(word: str, language: str) -> set[bytes]:
     """Every way to write the start of a word, up to where the ways would grow too many."""
     choices: list[set[bytes]] = []
     varying = 0
     for letter in _letters(word):
-        cases = {letter, letter.lower(), letter.upper()}
+        cases = _cases(letter, language)
         ways = {way.encode().lower() for case in cases for way in _spellings(case)}
         varying += len(ways) > 1
         if varying > _LETTERS_IN_EVERY_CASE:
@@ -116,12 +171,13 @@ def _anchors(word: str) -> set[bytes]:
 
 @cache
 def _pattern(form: Form) -> re.Pattern[str]:
-    spelling, case_sensitive = form
-    parts = [
-        r"\s+" if letter == " " else f"(?:{'|'.join(map(re.escape, sorted(_spellings(letter))))})"
-        for letter in _letters(spelling)
-    ]
-    return re.compile("".join(parts), 0 if case_sensitive else re.IGNORECASE)
+    def ways(letter: str) -> str:
+        is_exact = form.case_sensitive or not form.language
+        cases = {letter} if is_exact else _cases(letter, form.language)
+        return "|".join(sorted(re.escape(way) for case in cases for way in _spellings(case))[::-1])
+
+    parts = (r"\s+" if one == " " else f"(?:{ways(one)})" for one in _letters(form.spelling))
+    return re.compile("".join(parts), 0 if form.case_sensitive or form.language else re.IGNORECASE)
 
 
 def _match(
@@ -137,7 +193,7 @@ def _match(
 
 def _passage_pattern(candidates: Iterable[tuple[str, Form]]) -> re.Pattern[str]:
     """As many words as the forms can have, each up to a space or to beyond the longest form."""
-    spellings = [unicodedata.normalize("NFD", spelling) for _, (spelling, _) in candidates]
+    spellings = [unicodedata.normalize("NFD", form.spelling.upper()) for _, form in candidates]
     word = rf"\S{{1,{max(map(len, spellings)) + 1}}}"
     return re.compile(rf"{word}(?:\s+{word}){{0,{max(one.count(' ') for one in spellings)}}}")
 

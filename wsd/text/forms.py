@@ -1,80 +1,83 @@
 """The spellings under which a target is searched for."""
 
-from collections import defaultdict
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import cache
+from typing import NamedTuple
 
-from wsd.core.config import Target
-from wsd.text.lexicon import fold, lemma_table, normalize
+from wsd.core.config import NAME, Target
+from wsd.text.inflection import target_forms
+from wsd.text.lexicon import Lexicon
 
-Form = tuple[str, bool]  # its spelling, and whether case matters
+
+class Form(NamedTuple):
+    spelling: str
+    case_sensitive: bool = False
+    language: str = ""  # whose rules it is searched by; see `Target.language`
 
 
-def with_forms(target: Target, language: str) -> Target:
-    """Fill in the target's forms: the user's own, or else its name with its inflections."""
+def lexicon_of(language: str) -> Lexicon:
+    """The one for a form's or a target's language."""
+    return Lexicon(language) if language else Lexicon("", revision=1)
+
+
+def with_forms(target: Target, language: str, also: Collection[str] = ()) -> Target:
+    """Fill in the forms: the user's, or else the name's, `also` as these parts of speech."""
+    if len(target.senses) == 1 and target.name[:1].isupper() and not target.senses[0].pos:
+        target = replace(target, senses=(replace(target.senses[0], pos=(NAME,)),))
+    target, name = replace(target, language=language), Lexicon(language).normalize(target.name)
     spelled_out = [form for sense in target.senses for form in sense.forms]
-    default = [target.name, *spelled_out] if spelled_out else inflections(target.name, language)
-    forms = {spelling(form, target) for form in target.forms or default}
-    return replace(target, forms=tuple(sorted(forms)))
+    kinds = {*also, *(pos for sense in target.senses for pos in sense.pos)} - {NAME}
+    typed = target.forms or (spelled_out and [name, *spelled_out])
+    forms = typed or target_forms(name, language, kinds)
+    return replace(target, forms=tuple(sorted({spelling(form, target) for form in forms})))
 
 
 def spelling(word: str, target: Target) -> str:
     """A word as the target's forms are listed."""
-    return normalize(word) if target.case_sensitive else fold(word)
+    lexicon = lexicon_of(target.language)
+    word = lexicon.normalize(word)
+    return word if target.case_sensitive else lexicon.lower(word)
+
+
+def comparable(word: str, target: Target) -> str:
+    """The same for a form and for all that the search takes for it."""
+    word = spelling(word, target)
+    if target.language:  # the search has decided which line breaks had a hyphen of the word's own
+        word = word.replace("-", "")
+    if target.case_sensitive:
+        return word
+    if target.language == "el":
+        word = re.sub("[\u0301\u0308]", "", unicodedata.normalize("NFD", word))
+    # Lowering is not enough for every letter: İ gains a dot, and Greek has two sigmas.
+    word = word.replace("i\u0307", "i")
+    return word.casefold() if target.language else word.upper()
+
+
+def count_forms(words: Mapping[str, int], target: Target) -> dict[str, int]:
+    """From words as they are written to the target's forms, the commonest first."""
+    forms = {comparable(form, target): form for form in target.forms}
+    counts: Counter[str] = Counter()
+    for word, count in sorted(words.items()):
+        listed = spelling(word, target)
+        if form := (listed if listed in target.forms else forms.get(comparable(word, target))):
+            counts[form] += count
+    return dict(counts.most_common())
 
 
 def forms_of(target: Target) -> frozenset[Form]:
     """All that must be searched for: the forms to label, and those that senses are learned from."""
     forms = [*target.forms, *(form for sense in target.senses for form in sense.forms)]
-    return frozenset((spelling(form, target), target.case_sensitive) for form in forms)
+    return frozenset(
+        Form(spelling(form, target), target.case_sensitive, target.language) for form in forms
+    )
 
 
 def covers(searched: frozenset[Form], wanted: frozenset[Form]) -> bool:
     """Whether a search for some forms has found every occurrence of the wanted ones."""
-    return all(form in searched or (form[0].lower(), False) in searched for form in wanted)
-
-
-def inflections(name: str, language: str) -> set[str]:
-    """The name and its inflections. A phrase inflects on its first word or its last."""
-    words = normalize(name).split()
-    forms = {" ".join([*words[:-1], last]) for last in _inflect(words[-1], language)}
-    if len(words) > 1:
-        firsts = _words_by_lemma(language).get(words[0], [])
-        forms.update(" ".join([first, *words[1:]]) for first in firsts)
-    return forms
-
-
-def _inflect(word: str, language: str) -> set[str]:
-    lower = word.lower()
-    known = _words_by_lemma(language)
-    # Keep the name's capitals, for targets where case matters.
-    forms = {word}
-    for form in known.get(lower, []) + known.get(word, []):
-        forms.add(word + form[len(word) :] if form.startswith(lower) else form)
-    if language == "en" and _takes_plural(word):
-        forms.add(_english_plural(word))
-    return forms
-
-
-def _takes_plural(word: str) -> bool:
-    # Short abbreviations are left alone, since "RAs" would find "ras" and "HA" would find "has".
-    lower = word.lower()
-    already_inflected = lemma_table("en").get(lower, lower) != lower and lower.endswith("s")
-    plural_of_other = lemma_table("en").get(_english_plural(lower), lower) != lower
-    return word.isalpha() and len(word) > 2 and not already_inflected and not plural_of_other
-
-
-def _english_plural(word: str) -> str:
-    if word.endswith(("s", "x", "z", "ch", "sh")):
-        return word + "es"
-    if word.endswith("y") and word[-2:-1] not in "aeiou":
-        return word[:-1] + "ies"
-    return word + "s"
-
-
-@cache
-def _words_by_lemma(language: str) -> dict[str, list[str]]:
-    words = defaultdict(list)
-    for word, lemma in lemma_table(language).items():
-        words[lemma].append(word)
-    return dict(words)
+    return all(
+        form in searched or Form(form.spelling.lower(), False, form.language) in searched
+        for form in wanted
+    )

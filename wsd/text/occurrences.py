@@ -13,7 +13,7 @@ from xxhash import xxh3_64_intdigest
 from wsd.core.config import Target
 from wsd.core.records import Document, Example
 from wsd.text.finder import Hit
-from wsd.text.forms import spelling
+from wsd.text.forms import comparable
 from wsd.text.supplied import supplied_analyses
 
 WINDOW_CHARS = 300  # on each side
@@ -28,6 +28,7 @@ OCCURRENCES = pa.schema(
         "start_char": pa.int32(),
         "end_char": pa.int32(),
         "target": pa.string(),
+        "found_in": pa.string(),
         "before": pa.string(),
         "word": pa.string(),
         "after": pa.string(),
@@ -139,9 +140,12 @@ def by_target(occurrences: pa.Table) -> Iterator[tuple[str, pa.Table]]:
 
 def select_forms(occurrences: pa.Table, target: Target) -> pa.Table:
     """Keep the rows that have one of the target's forms; of overlapping ones, the longest first."""
-    forms = {_comparable(form, target) for form in target.forms}
+    if occurrences["found_in"].null_count < len(occurrences):
+        is_own = pc.equal(occurrences["found_in"], target.language)
+        occurrences = occurrences.filter(is_own.fill_null(True))
+    forms = {comparable(form, target) for form in target.forms}
     words = pc.unique(occurrences["word"]).to_pylist()
-    wanted = [word for word in words if _comparable(word, target) in forms]
+    wanted = [word for word in words if comparable(word, target) in forms]
     if len(wanted) < len(words):
         occurrences = occurrences.filter(pc.is_in(occurrences["word"], pa.array(wanted, "string")))
     starts = places_of(occurrences)
@@ -154,9 +158,3 @@ def select_forms(occurrences: pa.Table, target: Target) -> pa.Table:
             kept.append(row)
             free_from = ends[row]
     return occurrences.take(kept)
-
-
-def _comparable(word: str, target: Target) -> str:
-    # Lowering is not enough for every letter: Turkish İ gains a dot, and Greek has two sigmas.
-    word = spelling(word, target)
-    return word if target.case_sensitive else word.replace("i\u0307", "i").upper()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import orjson
 
-from wsd.text.lexicon import lemma_of
+from wsd.text.lexicon import Lexicon
 
 _SENTENCE_ENDS = frozenset(".!?。！？")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|(?<=[.!?:\"”)])[ \t]*\r?\n")
@@ -66,8 +66,8 @@ def head_of_span(heads: Sequence[int], first: int, last: int) -> int:
 
 
 class Parser:
-    def __init__(self, pipeline: str, language: str) -> None:
-        self._pipeline, self._language = pipeline, language
+    def __init__(self, pipeline: str, lexicon: Lexicon) -> None:
+        self._pipeline, self._lexicon = pipeline, lexicon
         self._names = cache(self._look_up)
         self._load()
 
@@ -105,7 +105,7 @@ class Parser:
         numbers = doc.to_array(["POS", "TAG", "DEP", "HEAD"])
         named = [self._names(*token) for token in numbers[:, :3].tolist()]
         heads = numbers[:, 3].astype(np.int64) + np.arange(len(words))  # they come as offsets
-        lemmas = [lemma_of(word, self._language) for word in words]
+        lemmas = list(map(self._lexicon.lemma, words))
         return lemmas, *zip(*named, strict=True), heads.tolist()
 
     def _look_up(self, *numbers: int) -> tuple[str, str, str]:
@@ -120,6 +120,6 @@ class Parser:
 
 
 @cache
-def parser_for(pipeline: str, language: str) -> Parser:
+def parser_for(pipeline: str, lexicon: Lexicon) -> Parser:
     """The one copy of a pipeline in this process."""
-    return Parser(pipeline, language)
+    return Parser(pipeline, lexicon)

@@ -20,7 +20,7 @@ def supplied_analyses(
     tokens = _Tokens(annotation, reach)
     for number, own in groupby(hits, lambda hit: tokens.sentence_at(hit.start_char)):
         sentence = built if (built := annotation.sentence(number)).words else _NO_TOKEN
-        for start, end, _ in own:
+        for start, end, *_ in own:
             first = min(bisect_right(sentence.ends, start), len(sentence.words) - 1)
             last = max(bisect_left(sentence.starts, end) - 1, first)
             before = tokens.before(start, sentence.words[max(first - reach, 0) : first])

@@ -6,36 +6,45 @@ from functools import cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.core.errors import InputError
-from wsd.text.lexicon import normalize
+from wsd.text.legible import ODD_LETTER
+from wsd.text.lexicon import Lexicon, normalize
+from wsd.text.segmenting import chinese_words, spacy_tokenizer
+from wsd.text.surroundings import ADDRESS, TAG
 
 # Most chunks are a word in plain punctuation, which needs none of spaCy's slower rules.
 _PLAIN_CHUNK = re.compile(r'([("]*)([A-Za-z]+|[0-9]{2,})([,;:)"]*)((?<=[a-z0-9)"]{2})\.)?')
+_MARKUP = re.compile(rf"{TAG.pattern}|\[\d{{1,3}}\]|&(?:nbsp|amp|quot|lt|gt);")
+_MAY_NEED_CLEANING = rf"{ODD_LETTER}|-[ \t]*\r?\n|<[/A-Za-z]|\[\d|&[a-z]+;"
+# spaCy leaves these inside a token if no space is near, as in "heron;egret".
+_TOUCHING = re.compile(
+    r"""[][{}<>();|=*~^†‡•!?"“”«»„\\_@™®]|(?<=\w)-$|^-(?=[^\W\d_])"""
+    r"""|(?<=[^\W\d_])[,:/+–](?=\w)|(?<=[^\W\d_]{3})\.(?=\d)"""
+)
 _MAX_CACHED_CHUNKS = 500_000
 
 
 class Tokenizer:
-    def __init__(self, language: str) -> None:
-        self._language = language
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, self._is_first_revision = lexicon, lexicon.revision == 1
         self._reset()
 
     def _reset(self) -> None:
         """Start afresh: spaCy's vocabulary and our cache would grow without bound."""
         import spacy
 
-        try:
-            # A bare vocabulary skips the lexical attributes, which halves the cost of a new word.
-            self._spacy = spacy.util.get_lang_class(self._language)(spacy.Vocab()).tokenizer
-        except ImportError as error:
-            raise InputError(f"language {self._language}: {error}") from None
+        # Korean has spaces, and its particles are among a word's forms, so it needs no analyser.
+        language = "xx" if self._lexicon == Lexicon("ko") else self._lexicon.language
+        self._spacy = spacy_tokenizer(language)
         self._splits_at_spaces = isinstance(self._spacy, spacy.tokenizer.Tokenizer)
         self._exceptions = frozenset(getattr(self._spacy, "rules", None) or ())
+        self._has_ordinals = not self._is_first_revision and len(self._spacy("20.")) == 1
         self._cache: dict[str, str] = {}
 
     def tokenize(self, texts: pa.Array) -> pa.Array:
         """Each text's normalized tokens, joined by single spaces."""
         if len(self._cache) > _MAX_CACHED_CHUNKS:
             self._reset()
+        texts = texts if self._is_first_revision else self._cleaned(texts)
         chunks = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(texts))
         encoded = pc.dictionary_encode(chunks.flatten())
         known = self._cache.get
@@ -43,20 +52,37 @@ class Tokenizer:
         tokens = pa.array(split, pa.string()).take(encoded.indices)
         return pc.binary_join(pa.ListArray.from_arrays(chunks.offsets, tokens), " ")
 
+    def _cleaned(self, texts: pa.Array) -> pa.Array:
+        unclean = pc.match_substring_regex(texts, _MAY_NEED_CLEANING)
+        if not unclean.true_count:
+            return texts
+        legible = map(self._lexicon.legible, texts.filter(unclean).to_pylist())
+        cleaned = pa.array((_MARKUP.sub(" ", text) for text in legible), pa.string())
+        return pc.replace_with_mask(texts, unclean, cleaned)
+
     def words(self, text: str) -> list[str]:
         return self.tokenize(pa.array([text], pa.string()))[0].as_py().split()
 
     def _split(self, chunk: str) -> str:
         plain = self._splits_at_spaces and _PLAIN_CHUNK.fullmatch(chunk)
+        if plain and plain[4] and plain[2].isdigit() and self._has_ordinals:
+            plain = None
         if plain and plain[2] not in self._exceptions and plain[2] + "." not in self._exceptions:
             tokens = " ".join([*plain[1], plain[2], *plain[3], *(plain[4] or "")])
         else:
-            tokens = " ".join([token.text for token in self._spacy(normalize(chunk))])
+            tokens = " ".join(self._slowly_split(normalize(chunk)))
         self._cache[chunk] = tokens
         return tokens
 
+    def _slowly_split(self, chunk: str) -> list[str]:
+        if self._lexicon == Lexicon("zh"):
+            return chinese_words(chunk)
+        is_whole = self._is_first_revision or chunk in self._exceptions or ADDRESS.search(chunk)
+        parts = [chunk] if is_whole else _TOUCHING.sub(r" \g<0> ", chunk).split()
+        return [token.text for part in parts for token in self._spacy(part)]
+
 
 @cache
-def tokenizer_for(language: str) -> Tokenizer:
+def tokenizer_for(lexicon: Lexicon) -> Tokenizer:
     """The one tokenizer of this process."""
-    return Tokenizer(language)
+    return Tokenizer(lexicon)

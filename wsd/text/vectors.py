@@ -11,7 +11,7 @@ from safetensors.numpy import load_file
 from scipy import sparse
 
 from wsd.core.machine import package_folder
-from wsd.text.lexicon import lemma_of, stop_words
+from wsd.text.lexicon import Lexicon, stop_words
 
 _WORD_START = "▁"
 _LONGEST_PIECE = 16
@@ -76,5 +76,7 @@ def _split(word: str) -> list[int]:
 def common_words(language: str) -> tuple[str, ...]:
     """Content words with a vector of their own. They can get a rule without having been seen."""
     words = (piece[1:].lower() for piece in _pieces() if piece.startswith(_WORD_START))
-    lemmas = {lemma_of(word, language) for word in words if len(word) > 2 and word.isalpha()}
+    lexicon, words = Lexicon(language), (one for one in words if len(one) > 2 and one.isalpha())
+    # The pieces are mostly English, and many are parts of words.
+    lemmas = set(map(lexicon.lemma, filter(lexicon.knows, words)))
     return tuple(sorted(lemmas - stop_words(language)))

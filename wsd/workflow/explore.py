@@ -25,6 +25,7 @@ from wsd.spark.progress import progress
 from wsd.spark.search import RowMaker, find_rows
 from wsd.spark.source import SparkSource
 from wsd.text.analysis import Analysis
+from wsd.text.forms import count_forms
 from wsd.text.occurrences import by_target, select_forms
 
 _SAMPLE = 5000  # occurrences per target
@@ -53,10 +54,15 @@ def check_seeds(corpus: Corpus, material: Material, method: Method) -> list[Targ
         if seeded := [one for name, one in material.targets.items() if name not in spelled]:
             with source.evidence() as evidence:
                 hits += count_seed_hits(evidence, seeded, analysis, method.from_seeds)
+        words = source.words()
         if spelled:
-            words, sampled = source.words(), source.words(spelled_out(spelled))
+            sampled = source.words(spelled_out(spelled))
             hits += [form_hits(one, words[name], sampled[name]) for name, one in spelled.items()]
-    return sorted(hits, key=lambda one: list(material.targets).index(one.target))
+    found = {one.target: one for one in hits}
+    return [
+        found[name]._replace(forms=count_forms(words[name], target))
+        for name, target in material.targets.items()
+    ]
 
 
 def pseudoword(

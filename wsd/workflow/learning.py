@@ -15,7 +15,7 @@ from wsd.learn.examples.confusion import is_confusion_set
 from wsd.learn.fit import fit
 from wsd.learn.material import Material
 from wsd.learn.method import Method
-from wsd.learn.seeds.corrections import Corrections
+from wsd.learn.seeds.marks import Corrections
 from wsd.learn.seeds.seeded import common_rules
 from wsd.model.prediction import predict
 from wsd.model.target_model import Models, require_some_learned
@@ -50,7 +50,7 @@ def bootstrap_store(
     with open_run(store, "bootstrap", needs_model=False) as run:
         # These slow first steps are taken while Spark starts.
         common_rules(method.analysis.language)
-        tokenizer_for(method.analysis.language)
+        tokenizer_for(method.analysis.lexicon)
         return _adopt(run, _read_and_fit(run, corpus, material, method), promotion)
 
 

@@ -6,10 +6,11 @@ from wsd.api.texts import occurrence_tables
 from wsd.learn.discover.suggestion import Suggestion, configuration_text, suggest_senses
 from wsd.readers.configuration import read_config
 from wsd.text.finder import Finder
+from wsd.text.forms import Form
 
 
 def suggested(texts):
-    finder = Finder({"crane": [("crane", False), ("cranes", False)]})
+    finder = Finder({"crane": [Form("crane", False), Form("cranes", False)]})
     return suggest_senses(pa.concat_tables(occurrence_tables(texts, finder)), "en", 8)
 
 

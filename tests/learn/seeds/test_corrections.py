@@ -13,6 +13,7 @@ from wsd.encoder.head import Head
 from wsd.encoder.vectors import Encoder
 from wsd.model.labelling import CORRECTED, window_keys
 from wsd.text.finder import Finder
+from wsd.text.forms import Form
 
 TEXTS = [row["text"] for row in documents(120)]
 # Machines that no seed reaches, and whose only familiar word belongs to the birds.
@@ -21,7 +22,7 @@ BRANDS = [f"The Liebherr crane from Ehingen, number {n}, is by the marsh." for n
 
 def corrected_model(rows, sense):
     target = Target("crane", (Sense("bird", ("heron",)), Sense("machine", ("lift",))), ("crane",))
-    finder = Finder({"crane": [("crane", False)]})
+    finder = Finder({"crane": [Form("crane", False)]})
     table = pa.concat_tables(occurrence_tables(BRANDS + TEXTS, finder))
     corrections = {"crane": dict.fromkeys(window_keys(table[:rows]), sense)}
     return wsd.Model(bootstrapped(table, target, corrections=corrections))

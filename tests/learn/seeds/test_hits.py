@@ -7,6 +7,15 @@ from wsd.learn.seeds.hits import count_seed_hits
 from wsd.learn.seeds.pooled import PooledLearner
 from wsd.text.analysis import Analysis
 from wsd.text.finder import Finder
+from wsd.text.forms import Form
+
+
+def test_an_occurrence_with_two_spellings_of_a_seed_is_one_hit():
+    texts = ["A leaf, a crane.", "Leaves, a crane.", "A leaf, leaves, a crane.", "A crane lifts."]
+    target = Target("crane", (Sense("bird", ("leaf",)), Sense("machine", ("lift",))), ("crane",))
+    table = pa.concat_tables(occurrence_tables(texts, Finder({"crane": [Form("crane")]})))
+    [crane] = count_seed_hits(TableEvidence(table), [target], Analysis(), PooledLearner)
+    assert [seed.hits for seed in crane.seeds] == [3, 1]
 
 
 def test_hits_and_conflicts_are_counted_per_seed():
@@ -18,7 +27,7 @@ def test_hits_and_conflicts_are_counted_per_seed():
         Sense("origami", ("folded of paper",)),
     )
     targets = [Target("crane", senses, ("crane",)), Target("seal", senses, ("seal",))]
-    table = pa.concat_tables(occurrence_tables(texts, Finder({"crane": [("crane", False)]})))
+    table = pa.concat_tables(occurrence_tables(texts, Finder({"crane": [Form("crane", False)]})))
     crane, seal = count_seed_hits(TableEvidence(table), targets, Analysis(), PooledLearner)
     assert (crane.occurrences, crane.seeded, crane.can_learn) == (15, 14, True)
     assert crane.seeds == [

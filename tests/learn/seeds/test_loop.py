@@ -92,9 +92,7 @@ def test_a_definition_serves_as_seeds():
 
 
 def test_a_word_never_seen_gets_a_rule_from_words_like_it():
-    labels = label(
-        learn(BIRD, MACHINE), "The crane and other birds", "The crane and its iron frame"
-    )
+    labels = label(learn(BIRD, MACHINE), "The crane and other birds", "The crane and other metals")
     assert labels["sense"] == ["bird", "machine"]
     assert labels["rule"][0] == '"bird" nearby'
 

@@ -7,9 +7,10 @@ from wsd.core.records import Document, PassedOver, Reject
 from wsd.readers.corpus.documents import read_documents
 from wsd.readers.options import ReadOptions
 from wsd.text.finder import Finder
+from wsd.text.forms import Form
 from wsd.text.occurrences import document_rows, occurrence_table
 
-CRANE = Finder({"crane": [("crane", False)]})
+CRANE = Finder({"crane": [Form("crane", False)]})
 
 
 def read(content, format):
@@ -187,6 +188,6 @@ def test_the_last_field_may_be_empty_or_have_white_space_after_it(ending):
 
 def test_a_phrase_across_a_sentence_break_is_not_its_own_context():
     (document,) = read("See/VB/see Mr/NNP/mr ././. Crane/NNP/crane leave/VB/leave", "tagged")
-    hits = Finder({"mr": [("mr . crane", False)]}).find(document.text)
+    hits = Finder({"mr": [Form("mr . crane", False)]}).find(document.text)
     [row] = occurrence_table(document_rows("", document, hits)).to_pylist()
     assert (row["tokens_before"], row["tokens_after"]) == ("See", "leave")

@@ -11,7 +11,7 @@ from wsd.features.context import Context, content_lemmas
 from wsd.features.extractor import FeatureSet, extract_features
 from wsd.learn.seeds.counting import document_weights
 from wsd.text.analysis import Analysis, analyse
-from wsd.text.lexicon import lemma_of
+from wsd.text.lexicon import Lexicon
 from wsd.text.occurrences import DOCUMENT_SHIFT, places_of
 
 _MIN_DOCUMENTS = 2
@@ -75,9 +75,9 @@ class Collocations:
 
 def _spellings(occurrences: pa.Table, language: str) -> dict[str, str]:
     """The commonest word of each lemma but the target's: "mars" reads better than "mar"."""
-    context = Context(occurrences, language)
-    lemmas = content_lemmas(context.words, language)
-    own = {lemma_of(word, language) for word in set(occurrences["word"].to_pylist())}
+    context = Context(occurrences, Lexicon(language))
+    lemmas = content_lemmas(context.words, context.lexicon)
+    own = {context.lexicon.lemma(word) for word in set(occurrences["word"].to_pylist())}
     rarest_first = sorted(zip(np.bincount(context.tokens), context.words, lemmas, strict=True))
     return {lemma: word.lower() for _, word, lemma in rarest_first if lemma not in own}
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from wsd.core.config import Target
+from wsd.core.config import PARTS_OF_SPEECH, Target
 from wsd.core.inventory import Inventory, SenseEntry
 from wsd.core.records import Example
 from wsd.features.extractor import FeatureSet
 from wsd.features.matrix import fixed_point
 from wsd.model.decision_list import DecisionList
 from wsd.text.finder import Finder
-from wsd.text.forms import forms_of, inflections
+from wsd.text.forms import forms_of, with_forms
 from wsd.text.lexicon import fold
 
 _ORDER_WEIGHT = 0.9
@@ -37,12 +37,16 @@ def dictionary_examples(
     target: Target, entries: Sequence[SenseEntry], language: str
 ) -> Iterator[Example]:
     """Each entry's sentences and idioms that have the target in them, and its definition."""
-    forms = {*target.forms, *inflections(target.name, language)}
-    finder = Finder({target.name: forms_of(replace(target, forms=tuple(forms)))})
+    if not entries:
+        return
+    inflected = with_forms(replace(target, forms=()), language, PARTS_OF_SPEECH)
+    finder = Finder(
+        {target.name: forms_of(replace(target, language=language)) | forms_of(inflected)}
+    )
     for entry in entries:
         defining = [f"{target.name}: {entry.definition}"] if entry.definition else []
         for text in (*entry.examples, *entry.idioms, *defining):
-            for start, end, _ in sorted(finder.find(text))[:1]:
+            for start, end, *_ in sorted(finder.find(text))[:1]:
                 yield Example("", target.name, text, start, end, (entry.sense,), entry.pos)
 
 

@@ -36,6 +36,7 @@ class Relabelling(NamedTuple):
     trust: float = 1.0  # how much an occurrence without a seed counts
     one_sense_per_document: bool = False
     corrected: sparse.csr_array | None = None  # feature × sense: the marks of corrections
+    ruled_out: sparse.csr_array | None = None  # and those of parts of speech
 
 
 class Counts(NamedTuple):
@@ -149,6 +150,17 @@ def _nearest_seed(values: sparse.csr_array, seeds: sparse.csr_array) -> np.ndarr
     return np.where(nearness.any(axis=1), nearness.argmax(axis=1), -1)
 
 
+def _among_allowed(
+    chosen: np.ndarray, soft: np.ndarray, allowed: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each label's weight goes to the senses that remain, if it gave them any."""
+    left = soft * allowed
+    totals = left.sum(axis=1, keepdims=True)
+    left *= soft.sum(axis=1, keepdims=True) / np.where(totals, totals, 1)
+    is_moved = (chosen >= 0) & ~allowed[np.arange(len(chosen)), chosen]
+    return np.where(is_moved, np.where(left.any(axis=1), left.argmax(axis=1), -1), chosen), left
+
+
 def count_labels(values: sparse.csr_array, labels: np.ndarray) -> np.ndarray:
     """Feature × sense: the occurrences with the feature, given their occurrence × sense labels."""
     return present(values).T @ labels
@@ -156,6 +168,8 @@ def count_labels(values: sparse.csr_array, labels: np.ndarray) -> np.ndarray:
 
 def count_evidence(block: Block, step: Relabelling) -> Counts:
     chosen, soft = relabel(block, step)
+    if step.ruled_out is not None:
+        chosen, soft = _among_allowed(chosen, soft, (block.values @ step.ruled_out).toarray() == 0)
     if step.corrected is not None:
         given = (block.values @ step.corrected).tocoo()
         chosen[given.row], soft[given.row] = given.col, 0

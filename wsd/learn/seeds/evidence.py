@@ -9,7 +9,6 @@ import pyarrow as pa
 from wsd.core.config import Target
 from wsd.features.extractor import FeatureSet, extract_features, features_of_each
 from wsd.features.matrix import Features
-from wsd.learn.seeds.corrections import Corrections, with_marks
 from wsd.learn.seeds.counting import (
     VOCABULARY,
     Block,
@@ -21,6 +20,7 @@ from wsd.learn.seeds.counting import (
     count_features,
     without_documents,
 )
+from wsd.learn.seeds.marks import Corrections, with_marks
 from wsd.text.analysis import Analysis
 from wsd.text.blocks import LongDocument
 from wsd.text.occurrences import by_target, places_of, select_forms
@@ -32,6 +32,9 @@ class Request(NamedTuple):
     features: FeatureSet
     limits: VocabularyLimits
     corrections: Corrections = {}
+
+    def marked(self, features: Features, rows: pa.Table) -> Features:
+        return with_marks(features, rows, self.target, self.analysis, self.corrections)
 
 
 class Survey(NamedTuple):
@@ -58,7 +61,7 @@ def featurize(
     parts = [(request, rows) for request, rows in selected if len(rows)]
     extracted = features_of_each((rows, one.analysis, one.features) for one, rows in parts)
     for (request, rows), features in zip(parts, extracted, strict=True):
-        yield request.target.name, with_marks(features, rows, request.corrections), places_of(rows)
+        yield request.target.name, request.marked(features, rows), places_of(rows)
 
 
 def featurize_long(
@@ -69,7 +72,7 @@ def featurize_long(
     counted = pa.chunked_array([], pa.string())
     for rows in document.parts():
         features = extract_features(rows, request.analysis, request.features)
-        features, places = with_marks(features, rows, request.corrections), places_of(rows)
+        features, places = request.marked(features, rows), places_of(rows)
         counts = without_documents(count_features(features, places, whole), counted)
         new = counts["feature"].filter(counts["documents"].to_numpy() > 0)
         counted = pa.chunked_array(counted.chunks + new.chunks, pa.string())

@@ -1,5 +1,6 @@
 """How often each seed matches, and how often a seed of another sense matches beside it."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from wsd.core.config import Target
+from wsd.learn.seed_rules import Seed
 from wsd.learn.seeds.counting import Counts, Relabelling
 from wsd.learn.seeds.evidence import Evidence
 from wsd.learn.seeds.seeded import SeededTarget, SeedLearner, survey_seeds
@@ -32,25 +34,25 @@ class TargetHits(NamedTuple):
     can_learn: bool
     seeds: list[SeedHits]
     notes: list[str]
+    forms: dict[str, int] = {}
 
 
 def count_seed_hits(
     evidence: Evidence, targets: Sequence[Target], analysis: Analysis, learner: type[SeedLearner]
 ) -> list[TargetHits]:
-    """One pass labels with all the seeds. Then a pass per sense labels with its rivals' alone."""
     seeded = survey_seeds(evidence, targets, analysis, learner)
-    seeds = {
-        name: target.seed_matrix().toarray()
-        for name, target in seeded.items()
-        if target.check.senses
-    }
+    counted = {name: one for name, one in seeded.items() if one.check.senses}
+    seeds = {name: one.seed_matrix().toarray() for name, one in counted.items()}
     together = _label_by_seeds(evidence, seeds)
-    without = []
+    without = []  # a pass per sense labels with its rivals' seeds alone
     for sense in range(max((matrix.shape[1] for matrix in seeds.values()), default=0)):
         rivals = {name: one * (np.arange(one.shape[1]) != sense) for name, one in seeds.items()}
         without.append(_label_by_seeds(evidence, rivals))
+    hits = _hits(evidence, counted, together)
     return [
-        _target_hits(target, together.get(name), [one[name] for one in without if name in one])
+        _target_hits(target, together[name], [one[name] for one in without], hits[name])
+        if name in counted
+        else _target_hits(target, None, [], {})
         for name, target in seeded.items()
     ]
 
@@ -63,17 +65,37 @@ def _label_by_seeds(evidence: Evidence, seeds: Mapping[str, np.ndarray]) -> dict
     return evidence.count(steps) if steps else {}
 
 
+def _hits(
+    evidence: Evidence, targets: Mapping[str, SeededTarget], together: Mapping[str, Counts]
+) -> dict[str, dict[Seed, int]]:
+    """An occurrence may have several of a seed's rules, so such a seed gets a pass of its own."""
+    hits: dict[str, dict[Seed, int]] = {name: {} for name in targets}
+    passes: dict[int, dict[str, Seed]] = defaultdict(dict)
+    for name, target in targets.items():
+        for seed, rows in target.check.rows.items():
+            hits[name][seed] = int(together[name].occurrences[rows].sum())
+        several = (seed for seed, rows in target.check.rows.items() if len(rows) > 1)
+        for number, seed in enumerate(several):
+            passes[number][name] = seed
+    for seeds in passes.values():
+        alone = {name: np.zeros((len(targets[name].rules), 1)) for name in seeds}
+        for name, seed in seeds.items():
+            alone[name][targets[name].check.rows[seed]] = 1
+        for name, counts in _label_by_seeds(evidence, alone).items():
+            hits[name][seeds[name]] = int(counts.labelled.sum())
+    return hits
+
+
 def _target_hits(
-    target: SeededTarget, together: Counts | None, without: list[Counts]
+    target: SeededTarget, together: Counts | None, without: list[Counts], hits: Mapping[Seed, int]
 ) -> TargetHits:
     check, found = target.check, []
     for seed, rows in check.rows.items():
         if rows and together:
-            row = max(rows, key=lambda row: together.occurrences[row].sum())
-            rivals = without[check.senses.index(seed.sense)].occurrences[row]
+            rivals = without[check.senses.index(seed.sense)].occurrences[rows].max(axis=0)
             rival = check.senses[rivals.argmax()] if rivals.any() else None
-            hits, conflicts = int(together.occurrences[row].sum()), int(rivals.sum())
-            found.append(SeedHits(seed.sense, seed.typed, hits, conflicts, rival))
+            conflicts = min(int(rivals.sum()), hits[seed])
+            found.append(SeedHits(seed.sense, seed.typed, hits[seed], conflicts, rival))
         elif not seed.from_definition:
             found.append(SeedHits(seed.sense, seed.typed, 0, 0, None))
     notes = check.notes + _conflict_notes(check.target.name, found)

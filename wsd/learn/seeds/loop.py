@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from wsd.core.config import Target
 from wsd.core.wording import counted
-from wsd.learn.seeds.corrections import Corrections
 from wsd.learn.seeds.evidence import Evidence
+from wsd.learn.seeds.marks import Corrections
 from wsd.learn.seeds.seeded import SeedLearner, survey_seeds
 from wsd.model.target_model import TargetModel
 from wsd.text.analysis import Analysis

@@ -12,10 +12,17 @@ from scipy import sparse
 from wsd.core.config import Target
 from wsd.features import names
 from wsd.learn.seed_rules import SeedReader
-from wsd.learn.seeds.corrections import Corrections, mark_matrix, marks, without_marks
 from wsd.learn.seeds.counting import Counts, Relabelling, VocabularyLimits
 from wsd.learn.seeds.diagnosis import SeedCheck, review_outcome
 from wsd.learn.seeds.evidence import Evidence, Request
+from wsd.learn.seeds.marks import (
+    CORRECTED_TO,
+    RULED_OUT,
+    Corrections,
+    all_marks,
+    mark_matrix,
+    without_marks,
+)
 from wsd.model.decision_list import DecisionList
 from wsd.model.target_model import SEEDS, TOP, Origin, TargetModel
 from wsd.text.analysis import Analysis
@@ -54,7 +61,7 @@ def survey_seeds(
         reader = readers[target.name]
         corrected = corrections.get(target.name, {})
         seeded = [rule for seed in reader.seeds for rule in seed.rules]
-        required = pa.array(seeded + marks(set(corrected.values())), pa.string())
+        required = pa.array(seeded + all_marks(target, corrected), pa.string())
         limits = VocabularyLimits(*learner.limits, required, pa.array(reader.banned, pa.string()))
         requests[target.name] = Request(target, analysis, reader.features, limits, corrected)
     surveys = evidence.survey(requests, common_rules(analysis.language).rules)
@@ -71,7 +78,9 @@ class CommonWords(NamedTuple):
 @cache
 def common_rules(language: str) -> CommonWords:
     words = common_words(language)
-    return CommonWords(names.spell(names.NEARBY, pa.array(words)), word_vectors(words).dense())
+    return CommonWords(
+        names.spell(names.NEARBY, pa.array(words, pa.string())), word_vectors(words).dense()
+    )
 
 
 class SeededTarget:
@@ -81,7 +90,8 @@ class SeededTarget:
         self.request, self.reader, self.vocabulary = request, reader, vocabulary
         self.rules = vocabulary["feature"].combine_chunks()
         self.check = SeedCheck(request.target, reader.seeds, occurrences, vocabulary)
-        self._corrected = mark_matrix(self.rules, self.check.senses)
+        self._corrected = mark_matrix(self.rules, self.check.senses, CORRECTED_TO)
+        self._ruled_out = mark_matrix(self.rules, self.check.senses, RULED_OUT)
         self._history: list[list[int]] = []
         self._counts: Counts | None = None
         for note in self.check.notes:
@@ -96,7 +106,7 @@ class SeededTarget:
         return sparse.csr_array(matrix)
 
     def step(self, learner: SeedLearner) -> Relabelling:
-        return learner.relabelling()._replace(corrected=self._corrected)
+        return learner.relabelling()._replace(corrected=self._corrected, ruled_out=self._ruled_out)
 
     def record(self, counts: Counts) -> None:
         self._counts = counts
@@ -113,7 +123,7 @@ class SeededTarget:
             training |= {"labelled": self._history[-1], "history": self._history}
             training["seeds"] = outcome.seeds
             if not outcome.one_sided:
-                top = without_marks(learner.decision_list(), corrections)
+                top = without_marks(learner.decision_list(), all_marks(target, corrections))
                 lists = {TOP: top, **self.reader.pinned_list(senses)}
         learned = senses, dict(lists), tuple(notes), training
         return TargetModel(target, analysis, features, Origin(SEEDS, name), *learned)
