@@ -78,6 +78,7 @@ def test_a_verb_sense_adds_the_verb_s_forms():
         ("es", "agujero negro", "los agujeros negros", ["agujeros negros"]),
         ("en", "don", "I don't, DON’T, the don's", ["don"]),
         ("en", "clock", "six o'clock, the 'clock'", ["clock"]),
+        ("en", "bass", "drum'n'bass, bass'n'drum", ["bass"] * 2),
         ("fr", "avocat", "l'avocat", ["avocat"]),
         ("en", "C", "C++, C#, C++11, B&C and C.", ["C"]),
         ("en", "mercury", "mer\u00adcury mercury¹ mer-\ncury", ["mer\u00adcury", "mercury", "mer-\ncury"]),

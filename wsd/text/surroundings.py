@@ -30,8 +30,8 @@ _SYMBOL_AFTER = re.compile(r"\+\+|[+#♯♭](?![^\W\d])|(?<=[A-Z])&[A-Z]")  # C+
 _SYMBOL_BEFORE = re.compile(r"(?<=[A-Z]&)[A-Z]")
 # Elsewhere an apostrophe sets off an article or an ending, as in "l'avocat" and "Ankara'da".
 _APOSTROPHE_IS_IN_WORD = ("en", "uk")
-_APOSTROPHE_AFTER = re.compile(r"['’ʼ](?!(?:s|d|m|ll|re|ve)\b)[^\W\d_]", re.IGNORECASE)
-_APOSTROPHE_BEFORE = re.compile(r"(?<=[^\W\d_]['’ʼ])")
+_APOSTROPHE_AFTER = re.compile(r"['’ʼ](?!(?:s|d|m|ll|re|ve|n)\b)[^\W\d_]", re.IGNORECASE)
+_APOSTROPHE_BEFORE = re.compile(r"(?<=[^\W\d_]['’ʼ])(?<!['’ʼ]n.)")  # but "drum'n'bass"
 
 
 def is_own_word(text: str, start: int, end: int, language: str) -> bool:
