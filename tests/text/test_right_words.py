@@ -12,6 +12,7 @@ from wsd.core.config import Sense, Target
 from wsd.core.records import Document
 from wsd.text.finder import Finder
 from wsd.text.forms import Form, count_forms, forms_of, with_forms
+from wsd.text.legible import ODD_LETTER, oddities_in
 from wsd.text.lexicon import Lexicon
 from wsd.text.occurrences import document_rows, occurrence_table, select_forms
 from wsd.text.tokenizer import tokenizer_for
@@ -149,6 +150,11 @@ def test_tokens(language, text, tokens):
 )
 def test_lemmas(language, words, lemmas):
     assert list(map(Lexicon(language).lemma, words.split())) == lemmas.split()
+
+
+def test_every_odd_letter_is_noticed():
+    letters = re.findall(ODD_LETTER, "".join(map(chr, range(0x1E000))))
+    assert len(letters) > 2000 and all(oddities_in(letter.encode()) for letter in letters)
 
 
 def slowly(text):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
@@ -16,7 +16,6 @@ _HYPHENS = "\u2010\u2011"
 # Ligatures, Arabic presentation forms, wide and narrow letters, and mathematical alphabets.
 _VARIANTS = "\ufb00-\ufdfb\ufe70-\ufefc０-９Ａ-Ｚａ-ｚ\uff66-\uff9f\U0001d400-\U0001d7ff"
 ODD_LETTER = f"[{_INVISIBLE}{_FOOTNOTE_MARKS}{_HYPHENS}{_VARIANTS}]"
-# A pattern that starts with one class of characters is searched for several times as fast.
 _ODDITY = re.compile(
     f"[-{ODD_LETTER[1:]}"
     r"(?:(?<=[^\W\d_][-\u00ad\u2010])(?P<line_break>[ \t]*\r?\n[ \t]*)(?=[^\W\d_])"
@@ -42,6 +41,15 @@ def oddities_in(data: bytes) -> list[int]:
     return [start for _, start, _ in _SIGN_SEARCH.find_matches_as_indexes(data)]
 
 
+def _oddities(text: str) -> Iterator[re.Match[str]]:
+    data, byte, char = text.encode("utf-8", "surrogatepass"), 0, 0
+    for start in oddities_in(data):
+        char += len(data[byte:start].decode("utf-8", "surrogatepass"))
+        byte = start
+        if odd := _ODDITY.match(text, char):
+            yield odd
+
+
 class Legible:
     """`text` is what the reader sees, and `span` leads back to the original."""
 
@@ -50,7 +58,7 @@ class Legible:
         self._ends: list[int] = []  # of each replacement, in `text`
         self._shifts = [0]  # how much further on the original is, after so many replacements
         self._starts: list[int] = []  # of each replaced part, in the original
-        for odd in _ODDITY.finditer(original):
+        for odd in _oddities(original):
             seen = _at_line_break(odd, is_word) if odd["line_break"] else _seen_as(odd[0])
             parts += [original[done : odd.start()], seen]
             length += odd.start() - done + len(seen)

@@ -36,7 +36,8 @@ _APOSTROPHE_BEFORE = re.compile(r"(?<=[^\W\d_]['’ʼ])(?<!['’ʼ]n.)")  # but 
 
 def is_own_word(text: str, start: int, end: int, language: str) -> bool:
     """Whether a span between word boundaries is a word of the running text."""
-    if _is_in_tag(text, start, end):
+    opening = text.rfind("<", start - _REACH if start > _REACH else 0, start)
+    if opening >= 0 and (tag := TAG.match(text, opening, end + _REACH)) and tag.end() > end:
         return False
     if (start == 0 or text[start - 1].isspace()) and _PLAIN_END.match(text, end):
         return True
@@ -47,12 +48,6 @@ def is_own_word(text: str, start: int, end: int, language: str) -> bool:
     ):
         return False
     return not _is_in_address(text, start, end)
-
-
-def _is_in_tag(text: str, start: int, end: int) -> bool:
-    opening = text.rfind("<", max(start - _REACH, 0), start)
-    tag = opening >= 0 and TAG.match(text, opening, end + _REACH)
-    return bool(tag and tag.end() > end)
 
 
 def _is_in_address(text: str, start: int, end: int) -> bool:
