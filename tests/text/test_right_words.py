@@ -9,6 +9,7 @@ import unicodedata
 import pytest
 
 from wsd.core.config import Sense, Target
+from wsd.core.errors import InputError
 from wsd.core.records import Document
 from wsd.text.finder import Finder
 from wsd.text.forms import Form, count_forms, forms_of, with_forms
@@ -85,6 +86,7 @@ def test_a_verb_sense_adds_the_verb_s_forms():
         ("en", "mercury", "mer\u00adcury mercury¹ mer-\ncury", ["mer\u00adcury", "mercury", "mer-\ncury"]),
         ("en", "mercury", "mercury-\nbased @mercury #mercury", ["mercury"] * 3),
         ("en", "organ", "organ\u00adisation organ\u200b.", ["organ"]),
+        ("en", "km²", "5 km, 5 km².", ["km²"]),
         ("en", "file", "ﬁle proﬁle", ["ﬁle"]),
         ("en", "bank", "bank-\nruptcy river- \r\n bank", []),
         ("en", "x-ray", "an x-\nray", ["x-\nray"]),
@@ -114,6 +116,11 @@ def test_a_target_that_changes_its_search_gets_each_model_s_own_hits():
     ]
 
 
+def test_an_invisible_form_is_refused():
+    with pytest.raises(InputError, match="only invisible"):
+        with_forms(Target("crane", forms=("\u200b",)), "en")
+
+
 def test_forms_are_counted_however_they_are_written():
     target = with_forms(Target("Fuß"), "de")
     assert count_forms({"Füße": 3, "Fuß": 3, "FU\u00adß": 1, "Hand": 9}, target) == {
@@ -126,7 +133,7 @@ def test_forms_are_counted_however_they_are_written():
     ("language", "text", "tokens"),
     [
         ("en", "heron.[1] <b>heron</b> heron;egret", "heron . heron heron ; egret"),
-        ("en", "heron\u200b \u200b he\u00adron her-\non² ﬁsh", "heron heron heron fish"),
+        ("en", "heron\u200b \u200b he\u00adron her-\non² ﬁsh", "heron heron heron ² fish"),
         ("en", "heron,egret *heron* see(heron) 1,000 3.5", "heron , egret * heron * see ( heron ) 1,000 3.5"),
         ("en", "at http://x.org/heron;a", "at http://x.org/heron;a"),
         ("en", "fossil- -rich", "fossil - - rich"),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from wsd.text.forms import Form, lexicon_of
-from wsd.text.legible import Legible, oddities_in
+from wsd.text.legible import FOOTNOTE_MARKS, Legible, oddities_in
 from wsd.text.segmenting import SEGMENTED, is_whole_word
 from wsd.text.surroundings import is_own_word
 
@@ -119,11 +119,13 @@ class _Search:
             byte = start
             passage = self._passages[anchor].match(text, char)
             for length, target in self._forms_in(anchor, passage[0] if passage else ""):
-                if _is_boundary(text, char) and self._stands_alone(text, char, char + length):
+                if self._stands_alone(text, char, char + length):
                     hits.add(Hit(char, char + length, target))
         return hits
 
     def _stands_alone(self, text: str, start: int, end: int) -> bool:
+        if not _is_boundary(text, start, self._language):
+            return False
         is_unspaced = self._language in SEGMENTED and _UNSPACED.search(text, start, end)
         if is_unspaced and not is_whole_word(text, start, end, self._language):
             return False
@@ -187,7 +189,8 @@ def _match(
     return {
         (match.end(), target)
         for target, form in candidates[anchor]
-        if (match := _pattern(form).match(passage)) and _is_boundary(passage, match.end())
+        if (match := _pattern(form).match(passage))
+        if _is_boundary(passage, match.end(), form.language)
     }
 
 
@@ -198,8 +201,10 @@ def _passage_pattern(candidates: Iterable[tuple[str, Form]]) -> re.Pattern[str]:
     return re.compile(rf"{word}(?:\s+{word}){{0,{max(one.count(' ') for one in spellings)}}}")
 
 
-def _is_boundary(text: str, at: int) -> bool:
+def _is_boundary(text: str, at: int, language: str) -> bool:
     if at == 0 or at == len(text):
+        return True
+    if language and (text[at] in FOOTNOTE_MARKS or text[at - 1] in FOOTNOTE_MARKS):
         return True
     return not (_is_in_word(text[at]) and _is_in_word(text[at - 1]))
 

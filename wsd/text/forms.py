@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wsd.core.config import NAME, Target
+from wsd.core.errors import InputError
 from wsd.text.inflection import target_forms
 from wsd.text.lexicon import Lexicon
 
@@ -30,6 +31,8 @@ def with_forms(target: Target, language: str, also: Collection[str] = ()) -> Tar
     target, name = replace(target, language=language), Lexicon(language).normalize(target.name)
     spelled_out = [form for sense in target.senses for form in sense.forms]
     kinds = {*also, *(pos for sense in target.senses for pos in sense.pos)} - {NAME}
+    if not all(spelling(one, target) for one in (name, *target.forms, *spelled_out)):
+        raise InputError(f"{target.name!r}: the name or a form has only invisible characters.")
     typed = target.forms or (spelled_out and [name, *spelled_out])
     forms = typed or target_forms(name, language, kinds)
     return replace(target, forms=tuple(sorted({spelling(form, target) for form in forms})))

@@ -11,11 +11,11 @@ from ahocorasick_rs import BytesAhoCorasick, MatchKind
 _INVISIBLE = (
     "\u00ad\u034f\u061c\u0640\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
 )
-_FOOTNOTE_MARKS = "¹²³⁰⁴-⁹"
+FOOTNOTE_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹"  # they stay, since "km²" is not "km", but they end a word
 _HYPHENS = "\u2010\u2011"
 # Ligatures, Arabic presentation forms, wide and narrow letters, and mathematical alphabets.
 _VARIANTS = "\ufb00-\ufdfb\ufe70-\ufefc０-９Ａ-Ｚａ-ｚ\uff66-\uff9f\U0001d400-\U0001d7ff"
-ODD_LETTER = f"[{_INVISIBLE}{_FOOTNOTE_MARKS}{_HYPHENS}{_VARIANTS}]"
+ODD_LETTER = f"[{_INVISIBLE}{_HYPHENS}{_VARIANTS}]"
 _ODDITY = re.compile(
     f"[-{ODD_LETTER[1:]}"
     r"(?:(?<=[^\W\d_][-\u00ad\u2010])(?P<line_break>[ \t]*\r?\n[ \t]*)(?=[^\W\d_])"
@@ -27,7 +27,7 @@ _LONGEST_WORD = 40
 # instructions, ten times as fast.
 _SIGNS = [
     *(b"-\n", b"-\r", b"- \n", b"- \r", b"-  ", b"- \t", b"-\t"),
-    *(letter.encode() for letter in "\u00ad\u034f\u061c\u0640\u180e¹²³\u2010\u2011"),
+    *(letter.encode() for letter in "\u00ad\u034f\u061c\u0640\u180e\u2010\u2011"),
     *(chr(code).encode() for code in (*range(0x200B, 0x2010), *range(0x202A, 0x202F))),
     *(b"\xe2\x81", b"\xf0\x9d", *(bytes([0xEF, second]) for second in range(0xAC, 0xBF))),
 ]
@@ -81,8 +81,6 @@ class Legible:
 def _seen_as(letter: str) -> str:
     if re.match(f"[{_INVISIBLE}]", letter):
         return ""
-    if re.match(f"[{_FOOTNOTE_MARKS}]", letter):
-        return " "
     return "-" if letter in _HYPHENS else unicodedata.normalize("NFKC", letter)
 
 

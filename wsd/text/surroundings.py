@@ -2,6 +2,8 @@
 
 import re
 
+from wsd.text.legible import FOOTNOTE_MARKS
+
 _REACH = 500  # in characters, on each side
 _NAME = r"[\w:-]++"
 _ATTRIBUTE = rf"""\s++{_NAME}(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))?"""
@@ -30,8 +32,9 @@ _SYMBOL_AFTER = re.compile(r"\+\+|[+#♯♭](?![^\W\d])|(?<=[A-Z])&[A-Z]")  # C+
 _SYMBOL_BEFORE = re.compile(r"(?<=[A-Z]&)[A-Z]")
 # Elsewhere an apostrophe sets off an article or an ending, as in "l'avocat" and "Ankara'da".
 _APOSTROPHE_IS_IN_WORD = ("en", "uk")
-_APOSTROPHE_AFTER = re.compile(r"['’ʼ](?!(?:s|d|m|ll|re|ve|n)\b)[^\W\d_]", re.IGNORECASE)
-_APOSTROPHE_BEFORE = re.compile(r"(?<=[^\W\d_]['’ʼ])(?<!['’ʼ]n.)")  # but "drum'n'bass"
+_LETTER = rf"[^\W\d_{FOOTNOTE_MARKS}]"
+_APOSTROPHE_AFTER = re.compile(rf"(?i)['’ʼ](?!(?:s|d|m|ll|re|ve|n)(?!{_LETTER})){_LETTER}")
+_APOSTROPHE_BEFORE = re.compile(rf"(?<={_LETTER}['’ʼ])(?<!['’ʼ]n.)")  # but "drum'n'bass"
 
 
 def is_own_word(text: str, start: int, end: int, language: str) -> bool:

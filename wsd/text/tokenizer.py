@@ -6,7 +6,7 @@ from functools import cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.text.legible import ODD_LETTER
+from wsd.text.legible import FOOTNOTE_MARKS, ODD_LETTER
 from wsd.text.lexicon import Lexicon, normalize
 from wsd.text.segmenting import chinese_words, spacy_tokenizer
 from wsd.text.surroundings import ADDRESS, TAG
@@ -19,6 +19,7 @@ _MAY_NEED_CLEANING = rf"{ODD_LETTER}|-[ \t]*\r?\n|<[/A-Za-z]|\[\d|&[a-z]+;"
 _TOUCHING = re.compile(
     r"""[][{}<>();|=*~^†‡•!?"“”«»„\\_@™®]|(?<=\w)-$|^-(?=[^\W\d_])"""
     r"""|(?<=[^\W\d_])[,:/+–](?=\w)|(?<=[^\W\d_]{3})\.(?=\d)"""
+    f"|[{FOOTNOTE_MARKS}]+"
 )
 _MAX_CACHED_CHUNKS = 500_000
 
