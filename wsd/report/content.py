@@ -11,7 +11,7 @@ import pyarrow as pa
 from wsd.model.showing import best_rules
 from wsd.model.stored import rule_table
 from wsd.model.target_model import TargetModel
-from wsd.report.shares import Bars, bars
+from wsd.report.shares import Shares, shares_by
 from wsd.report.unexplained import Gap, unexplained
 from wsd.store.models import active_versions, load_models
 from wsd.store.samples import random_labels, worth_checking
@@ -40,11 +40,18 @@ class TargetContent:
     model: TargetModel
     labels: int
     senses: list[SenseContent]
-    shares: list[Bars]
+    shares: list[Shares]
     rules: list[list[Any]]
     rule_count: int
     least_certain: list[dict[str, Any]]
     gaps: list[Gap]
+    sample: pa.Table
+
+    @property
+    def shown_rows(self) -> list[dict[str, Any]]:
+        """Every row that the page puts in a table of lines."""
+        tables = [*(sense.rows for sense in self.senses), *(gap.rows for gap in self.gaps)]
+        return [row for rows in (*tables, self.least_certain) for row in rows]
 
 
 def gather(store: Store, targets: Sequence[str] = ()) -> list[TargetContent]:
@@ -100,11 +107,12 @@ def _target_content(
         model,
         sum(counts.values()),
         senses,
-        [bars(column, rows) for column, rows in sorted(columns.items())],
+        [shares_by(column, rows) for column, rows in sorted(columns.items())],
         _rule_rows(model, rules),
         sum(len(one.rules) for one in model.lists.values()),
         least_certain,
         unexplained(sample, weights, model),
+        sample,
     )
 
 
@@ -123,5 +131,5 @@ def _rule_rows(model: TargetModel, limit: int) -> list[list[Any]]:
         counts = sorted(enumerate(map(round, row["counts"])), key=lambda pair: -pair[1])
         seen = [pair for pair in counts[:_SENSES_BESIDE_A_RULE] if pair[1]]
         sense, weight = model.senses.index(row["sense"]), round(row["log_likelihood"], 2)
-        rows.append([row["list"], row["rank"], row["rule"], sense, weight, seen, row["next_list"]])
+        rows.append([row["rule"], row["list"], row["rank"], sense, weight, seen, row["next_list"]])
     return rows

@@ -1,14 +1,25 @@
 """The report as one HTML page, with its data, script and charting library inside."""
 
 import os
+import shlex
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import pyarrow as pa
+
 from wsd.core.machine import package_folder
 from wsd.core.templating import templates
+from wsd.features.names import EDGE
+from wsd.model.decision_list import FIRST
+from wsd.model.target_model import PINNED, TOP, WITH_ENCODER
 from wsd.report.content import TargetContent, gather
+from wsd.report.lines import Lines, lines_of
+from wsd.report.search import rule_lemmas
+from wsd.report.shares import Group, Shares
 from wsd.report.unexplained import SURE
 from wsd.store.store import Store
+from wsd.text.lexicon import Lexicon
 
 NO_SENSE = "no sense"
 # Okabe and Ito's colours, which people with colour blindness can tell apart, and then some more.
@@ -20,17 +31,29 @@ _GREY = "#9aa3ad"
 
 def report_html(store: str | os.PathLike[str], *, targets: Sequence[str] = ()) -> str:
     """The report on these targets, or on all. A local store needs no JVM."""
-    contents = gather(Store(os.fspath(store)), targets)
+    opened = Store(os.fspath(store))
+    contents = {one.model.target.name: one for one in gather(opened, targets)}
+    models = {name: one.model for name, one in contents.items()}
+    lines = lines_of(opened, models, {name: one.shown_rows for name, one in contents.items()})
     plotly = package_folder("plotly") / "package_data" / "plotly.min.js"
     return (
         templates("wsd.report")
         .get_template("report.html")
         .render(
-            targets=contents,
-            data=[_script_data(content) for content in contents],
+            targets=list(contents.values()),
+            lines=lines,
+            data=[_script_data(one, lines[name]) for name, one in contents.items()],
+            common={"store": opened.path, "lemmas": _lemmas(list(contents.values()))},
+            store=shlex.quote(os.fspath(store)),
             colour=colour,
             no_sense=NO_SENSE,
+            grey=_GREY,
             sure=SURE,
+            edge=EDGE,
+            first=FIRST,
+            top=TOP,
+            pinned=PINNED,
+            with_encoder=WITH_ENCODER,
             plotly=plotly.read_text(encoding="utf-8"),
         )
     )
@@ -41,17 +64,42 @@ def colour(content: TargetContent, sense: str | None) -> str:
     return _COLOURS[senses.index(sense) % len(_COLOURS)] if sense in senses else _GREY
 
 
-def _script_data(content: TargetContent) -> dict[str, Any]:
-    def series(sense: str | None, counts: Sequence[int]) -> dict[str, Any]:
-        return {"name": sense or NO_SENSE, "colour": colour(content, sense), "counts": counts}
-
-    senses, history = content.model.senses, content.model.training.get("history", [])
-    shares = []
-    for title, values, labels in content.shares:
-        own = [series(one.name, labels[one.name]) for one in content.senses if one.name in labels]
-        shares.append({"title": title, "values": values, "series": own})
+def _script_data(content: TargetContent, lines: Lines) -> dict[str, Any]:
+    model = content.model
     return {
-        "senses": [series(s, [step[i] for step in history]) for i, s in enumerate(senses)],
-        "shares": shares,
+        "senses": [{"name": name, "colour": colour(content, name)} for name in model.senses],
+        "history": model.training.get("history", []),
+        "shares": [_shares_data(content, shares) for shares in content.shares],
         "rules": content.rules,
+        "usesDocument": model.uses_document,
+        **lines.script_data(),
     }
+
+
+def _shares_data(content: TargetContent, shares: Shares) -> dict[str, Any]:
+    def cell(group: Group, sense: str | None) -> list[float] | None:
+        if not group.labels:
+            return None
+        return [group.labels[sense], *(round(end, 4) for end in group.interval(sense))]
+
+    return {
+        "periods": shares.periods,
+        "groups": [[one.value, one.labels.total(), one.documents] for one in shares.groups],
+        "series": [
+            {"sense": sense.name, "cells": [cell(group, sense.name) for group in shares.groups]}
+            for sense in content.senses
+        ],
+    }
+
+
+def _lemmas(contents: Sequence[TargetContent]) -> dict[str, dict[str, str]]:
+    """Per language, since its targets share most of their words."""
+    alike: dict[Lexicon, list[TargetContent]] = defaultdict(list)
+    for content in contents:
+        alike[content.model.analysis.lexicon].append(content)
+    lemmas: dict[str, dict[str, str]] = defaultdict(dict)
+    for lexicon, own in alike.items():
+        rules = [rule for content in own for rule, *_ in content.rules]
+        windows = pa.concat_tables(content.sample for content in own)
+        lemmas[lexicon.language] |= rule_lemmas(rules, windows, lexicon)
+    return lemmas

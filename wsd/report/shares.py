@@ -1,47 +1,66 @@
-"""A target's labels by a carried column, as the bars of a chart."""
+"""The senses' shares by a carried column, with their intervals."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from math import sqrt
 from typing import NamedTuple
 
+from wsd.report.periods import time_axis
 from wsd.store.tallies import BLANK, OTHER
 
-_DATE = re.compile(r"\d{4}(-\d\d){0,2}")
-_DAY, _MONTH, _YEAR = 10, 7, 4  # the length of a date that is cut to each
-_PERIODS = {_DAY: "day", _MONTH: "month", _YEAR: "year"}
-_MAX_MONTHS = 2  # to show by day
-_MAX_YEARS = 5  # to show by month
 _MAX_CATEGORIES = 24
+_Z = 1.96  # for 95%
 
 
-class Bars(NamedTuple):
+class Group(NamedTuple):
+    """The labels that have one value, or are of one period."""
+
+    value: str
+    labels: Counter[str | None]  # per sense
+    documents: int
+    squares: int  # the sum of the documents' squared numbers of labels
+
+    def interval(self, sense: str | None) -> tuple[float, float]:
+        """Wilson's, as if all labels of a document had one sense. Ten labels in one document then
+        weigh ten times as much as a single label, but are no more evidence."""
+        total = self.labels.total()
+        share, evidence = self.labels[sense] / total, total**2 / self.squares  # Kish's sample size
+        centre = share * evidence + _Z**2 / 2
+        reach = _Z * sqrt(share * (1 - share) * evidence + _Z**2 / 4)
+        low, high = ((centre + side) / (evidence + _Z**2) for side in (-reach, reach))
+        return max(low, 0), min(high, 1)
+
+
+class Shares(NamedTuple):
     title: str
-    values: list[str]
-    labels: dict[str | None, list[int]]  # per sense, a count per value
+    groups: list[Group]
+    periods: int  # how many of the groups, from the first on, are periods of time
 
 
-def bars(column: str, tallies: Iterable[Mapping]) -> Bars:
-    """Dates in order, by the finest period that fits. Other values by how common they are."""
+def shares_by(column: str, tallies: Iterable[Mapping]) -> Shares:
+    """Dates in order, by the shortest period that fits. Other values by how common they are."""
     tallies = list(tallies)
-    totals: Counter[str] = Counter()
+    named: Counter[str] = Counter()
     for row in tallies:
-        totals[row["value"]] += row["labels"]
-    named = [value for value, _ in sorted(totals.items(), key=lambda pair: (-pair[1], pair[0]))]
-    named = [value for value in named if value not in (BLANK, OTHER)]
-    if named and all(map(_DATE.fullmatch, named)):
-        longest = max(map(len, named))
-        months, years = (len({value[:n] for value in named}) for n in (_MONTH, _YEAR))
-        fitting = _DAY if months <= _MAX_MONTHS else _MONTH if years <= _MAX_YEARS else _YEAR
-        length = min(fitting, longest)
-        bins = {value: value[:length] for value in sorted(named)}
-        column += f", by {_PERIODS[length]}" * (length < longest)
+        if row["value"] not in (BLANK, OTHER):
+            named[row["value"]] += row["labels"]
+    if axis := time_axis(named):
+        values, group_of = axis.periods, axis.period_of
+        column += f", by {axis.unit}" if axis.unit else ""
     else:
-        bins = {value: value for value in named[:_MAX_CATEGORIES]}
-    bins |= {value: OTHER for value in totals if value not in bins and value != BLANK}
-    bins |= {BLANK: BLANK} if BLANK in totals else {}
-    places = {value: place for place, value in enumerate(dict.fromkeys(bins.values()))}
-    labels: dict[str | None, list[int]] = defaultdict(lambda: [0] * len(places))
+        values = sorted(named, key=lambda value: (-named[value], value))[:_MAX_CATEGORIES]
+        group_of = {value: value for value in values}
+    members = defaultdict(list)
     for row in tallies:
-        labels[row["sense"]][places[bins[row["value"]]]] += row["labels"]
-    return Bars(column, list(places), dict(labels))
+        members[BLANK if row["value"] == BLANK else group_of.get(row["value"], OTHER)].append(row)
+    rest = [value for value in (OTHER, BLANK) if value in members]
+    groups = [_group(value, members[value]) for value in (*values, *rest)]
+    return Shares(column, groups, len(values) if axis else 0)
+
+
+def _group(value: str, tallies: list[Mapping]) -> Group:
+    labels: Counter[str | None] = Counter()
+    for row in tallies:
+        labels[row["sense"]] += row["labels"]
+    documents, squares = (sum(row[name] for row in tallies) for name in ("documents", "squares"))
+    return Group(value, labels, documents, squares)
