@@ -84,7 +84,7 @@ def test_a_line_is_corrected_from_the_page(sample_store, wsd, open_page, tmp_pat
     assert {label[1:] for label in labels if label[0] == CORRECTED} == expected
     wsd(*report)
     page.reload()
-    assert "1 corrections" in page.inner_text("article:visible .facts")
+    assert "1 correction" in page.inner_text("article:visible .facts")
     assert "Is a line wrong?" in page.inner_text("footer")
 
 

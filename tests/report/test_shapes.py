@@ -1,5 +1,6 @@
 """The page on dates, blank values, many senses and targets that were not learned."""
 
+import shutil
 from datetime import date, timedelta
 
 import pytest
@@ -84,6 +85,20 @@ def test_many_senses_fit_a_phone(make_store, make_report, open_page):
     assert chooser.locator("option").all_inner_texts()[1:] == list(senses)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert page.locator(".shares .nsewdrag").bounding_box()["height"] > 100  # beside the legend
+
+
+def test_a_store_that_has_labelled_nothing(make_store, make_report, open_page):
+    texts = [row["text"] for row in documents(30)]
+    senses = {"bird": {"seeds": ["heron"], "pin": ["whooping _"]}, "machine": {"seeds": ["lift"]}}
+    store = make_store(
+        wsd.bootstrap(texts, config={"targets": {"crane": {"senses": senses}}}), texts
+    )
+    for name in ("labels", "occurrences"):
+        shutil.rmtree(store / name)
+    page = open_page(make_report(store))
+    assert "No labels yet" in page.inner_text(".concordances")
+    page.select_option(".rules [name=list]", "pinned")
+    assert page.locator(".rules td").first.inner_text() == '"whooping" just before'
 
 
 def test_targets_that_were_not_learned(make_store, make_report, open_page):

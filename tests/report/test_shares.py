@@ -7,7 +7,7 @@ import pytest
 from deltalake import write_deltalake
 from scipy.stats import binomtest
 
-from wsd.report.shares import Group, shares_by
+from wsd.report.shares import ValueTally, shares_by
 from wsd.store import access
 from wsd.store.store import Store
 from wsd.store.tallies import tally_labels
@@ -45,7 +45,9 @@ def test_rare_values_are_lumped():
 def test_repeating_a_documents_label_does_not_narrow_the_interval(birds):
     wilson = binomtest(birds, 10).proportion_ci(method="wilson")
     for size in (1, 50):
-        group = Group("", Counter(bird=birds * size, machine=(10 - birds) * size), 10, 10 * size**2)
+        group = ValueTally(
+            "", Counter(bird=birds * size, machine=(10 - birds) * size), 10, 10 * size**2
+        )
         assert group.interval("bird") == pytest.approx(tuple(wilson), abs=1e-4)
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 from wsd.model.showing import best_rules
 from wsd.model.stored import rule_table
 from wsd.model.target_model import TargetModel
-from wsd.report.shares import Shares, shares_by
+from wsd.report.shares import ShareChart, shares_by
 from wsd.report.unexplained import Gap, unexplained
 from wsd.store.models import active_versions, load_models
 from wsd.store.samples import random_labels, worth_checking
@@ -40,7 +40,7 @@ class TargetContent:
     model: TargetModel
     labels: int
     senses: list[SenseContent]
-    shares: list[Shares]
+    shares: list[ShareChart]
     rules: list[list[Any]]
     rule_count: int
     least_certain: list[dict[str, Any]]

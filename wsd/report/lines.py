@@ -17,7 +17,7 @@ from wsd.model.decision_list import FIRST, margins
 from wsd.model.labelling import window_keys
 from wsd.model.target_model import PINNED, TOP, Models, TargetModel
 from wsd.readers.examples.review_sheet import review_sheet
-from wsd.store.samples import ANALYSED, PLACE, with_windows
+from wsd.store.samples import ANALYSED, analysed_windows
 from wsd.store.store import Store
 from wsd.system.files import shown
 from wsd.text.occurrences import WINDOW_CHARS
@@ -26,20 +26,20 @@ Row = Mapping[str, Any]  # a label with its window, as `store.samples` gives it
 _RULES_PER_LINE = 6
 
 
-class Match(NamedTuple):
+class RuleMatch(NamedTuple):
     rule: str
     sense: int
     weight: float
     next_list: str | None
 
 
-class Lines:
+class TargetLines:
     """One target's lines. A line may be in several tables, and is in the page once."""
 
     def __init__(self, model: TargetModel, rows: Sequence[Row]) -> None:
         self.model = model
         self.rows = list({_place(row): row for row in rows}.values())
-        self.matches: list[list[Match]] = [[] for _ in self.rows]
+        self.matches: list[list[RuleMatch]] = [[] for _ in self.rows]
         self._numbers = {_place(row): number for number, row in enumerate(self.rows)}
 
     def numbers(self, rows: Sequence[Row]) -> list[int]:
@@ -64,14 +64,14 @@ class Lines:
 
 
 def _place(row: Row) -> tuple:
-    return tuple(row[name] for name in PLACE)
+    return row["target"], row["source"], row["doc_id"], row["start_char"]
 
 
 def _sheet(rows: Sequence[Row]) -> list[list[str]]:
     return list(csv.reader(io.StringIO(review_sheet(rows).removeprefix("\ufeff"))))
 
 
-def _line_data(row: Row, matches: list[Match], cells: list[str]) -> dict[str, Any]:
+def _line_data(row: Row, matches: list[RuleMatch], cells: list[str]) -> dict[str, Any]:
     return {
         **Line.of(row, WINDOW_CHARS)._asdict(),
         **{name: row[name] for name in ("key", "sense", "confidence", "rule")},
@@ -82,9 +82,11 @@ def _line_data(row: Row, matches: list[Match], cells: list[str]) -> dict[str, An
     }
 
 
-def lines_of(store: Store, models: Models, rows: Mapping[str, Sequence[Row]]) -> dict[str, Lines]:
+def lines_of(
+    store: Store, models: Models, rows: Mapping[str, Sequence[Row]]
+) -> dict[str, TargetLines]:
     """For all targets at once, since those with the same features are extracted together."""
-    lines = {name: Lines(model, rows[name]) for name, model in models.items()}
+    lines = {name: TargetLines(model, rows[name]) for name, model in models.items()}
     asked = [one for one in lines.values() if one.rows and _can_analyse(one.model)]
     parsed = _with_stored_parses(store, [one for one in asked if one.model.analysis.tagger])
     occurrences = (
@@ -111,29 +113,28 @@ def _can_analyse(model: TargetModel) -> bool:
         return False
 
 
-def _with_stored_parses(store: Store, lines: Sequence[Lines]) -> dict[tuple, Row]:
+def _with_stored_parses(store: Store, lines: Sequence[TargetLines]) -> dict[tuple, Row]:
     """Parsing again would be slow, and tags that came with the corpus cannot be made again."""
     if not lines:
         return {}
     labels = pa.Table.from_pylist([row for one in lines for row in one.rows], ANALYSED)
-    rows = with_windows(store, labels.select(PLACE), ANALYSED).to_pylist()
-    return {_place(row): row for row in rows}
+    return {_place(row): row for row in analysed_windows(store, labels).to_pylist()}
 
 
 def _matches(
     model: TargetModel, name: str, features: Features, rows: np.ndarray
-) -> Iterator[tuple[int, Match]]:
+) -> Iterator[tuple[int, RuleMatch]]:
     """The rules of a list that match these rows, strongest first, and of the lists they lead to."""
     if (rules := model.lists.get(name)) is None:
         return
     values = features.over(rules.rules)[rows].tocoo()
     weights = rules.weights[values.col]
-    # In a pooled list a word counts less from afar. In the other kind, only the order counts.
+    # In a pooled list a word counts more from close by. In the other kind, only the order counts.
     strengths = margins(weights) * (1 if rules.decide == FIRST else values.data)
     order = np.lexsort((values.col, -strengths * (rules.decide != FIRST), values.row))
     ranks = values.col[order]
     matches = map(
-        Match,
+        RuleMatch,
         rules.rules.take(ranks).to_pylist(),
         weights[order].argmax(axis=1).tolist(),
         strengths[order].round(2).tolist(),

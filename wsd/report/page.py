@@ -10,13 +10,14 @@ import pyarrow as pa
 
 from wsd.core.machine import package_folder
 from wsd.core.templating import templates
+from wsd.core.wording import counted
 from wsd.features.names import EDGE
 from wsd.model.decision_list import FIRST
 from wsd.model.target_model import PINNED, TOP, WITH_ENCODER
 from wsd.report.content import TargetContent, gather
-from wsd.report.lines import Lines, lines_of
+from wsd.report.lines import TargetLines, lines_of
 from wsd.report.search import rule_lemmas
-from wsd.report.shares import Group, Shares
+from wsd.report.shares import ShareChart, ValueTally
 from wsd.report.unexplained import SURE
 from wsd.store.store import Store
 from wsd.text.lexicon import Lexicon
@@ -46,6 +47,7 @@ def report_html(store: str | os.PathLike[str], *, targets: Sequence[str] = ()) -
             common={"store": opened.path, "lemmas": _lemmas(list(contents.values()))},
             store=shlex.quote(os.fspath(store)),
             colour=colour,
+            counted=counted,
             no_sense=NO_SENSE,
             grey=_GREY,
             sure=SURE,
@@ -64,20 +66,20 @@ def colour(content: TargetContent, sense: str | None) -> str:
     return _COLOURS[senses.index(sense) % len(_COLOURS)] if sense in senses else _GREY
 
 
-def _script_data(content: TargetContent, lines: Lines) -> dict[str, Any]:
+def _script_data(content: TargetContent, lines: TargetLines) -> dict[str, Any]:
     model = content.model
     return {
         "senses": [{"name": name, "colour": colour(content, name)} for name in model.senses],
         "history": model.training.get("history", []),
         "shares": [_shares_data(content, shares) for shares in content.shares],
         "rules": content.rules,
-        "usesDocument": model.uses_document,
+        "usesDocument": model.uses_document and model.lists[TOP].decide != FIRST,
         **lines.script_data(),
     }
 
 
-def _shares_data(content: TargetContent, shares: Shares) -> dict[str, Any]:
-    def cell(group: Group, sense: str | None) -> list[float] | None:
+def _shares_data(content: TargetContent, shares: ShareChart) -> dict[str, Any]:
+    def cell(group: ValueTally, sense: str | None) -> list[float] | None:
         if not group.labels:
             return None
         return [group.labels[sense], *(round(end, 4) for end in group.interval(sense))]

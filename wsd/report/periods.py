@@ -14,13 +14,13 @@ _UNITS = {10: "day", 7: "month", 4: "year"}  # by the length of a date that is c
 _MAX_PERIODS = 72  # before the next longer unit is taken
 
 
-class Axis(NamedTuple):
+class TimeAxis(NamedTuple):
     periods: list[str]  # from the first to the last, with the empty ones
     period_of: dict[str, str]  # per value that has one
     unit: str | None  # None where the values are periods already
 
 
-def time_axis(labels: Mapping[str, int]) -> Axis | None:
+def time_axis(labels: Mapping[str, int]) -> TimeAxis | None:
     """From the number of labels per value. None unless most labels have a date."""
     dates = list(filter(_is_date, labels))
     lengths: Counter[int] = Counter()
@@ -35,7 +35,7 @@ def time_axis(labels: Mapping[str, int]) -> Axis | None:
         if (last - first).astype(int) < _MAX_PERIODS:
             break
     periods = np.arange(first, last + 1).astype(str).tolist()
-    return Axis(periods, period_of, _UNITS[length] if length < usual else None)
+    return TimeAxis(periods, period_of, _UNITS[length] if length < usual else None)
 
 
 def _is_date(value: str) -> bool:

@@ -12,7 +12,7 @@ _MAX_CATEGORIES = 24
 _Z = 1.96  # for 95%
 
 
-class Group(NamedTuple):
+class ValueTally(NamedTuple):
     """The labels that have one value, or are of one period."""
 
     value: str
@@ -31,13 +31,13 @@ class Group(NamedTuple):
         return max(low, 0), min(high, 1)
 
 
-class Shares(NamedTuple):
+class ShareChart(NamedTuple):
     title: str
-    groups: list[Group]
+    groups: list[ValueTally]
     periods: int  # how many of the groups, from the first on, are periods of time
 
 
-def shares_by(column: str, tallies: Iterable[Mapping]) -> Shares:
+def shares_by(column: str, tallies: Iterable[Mapping]) -> ShareChart:
     """Dates in order, by the shortest period that fits. Other values by how common they are."""
     tallies = list(tallies)
     named: Counter[str] = Counter()
@@ -55,12 +55,12 @@ def shares_by(column: str, tallies: Iterable[Mapping]) -> Shares:
         members[BLANK if row["value"] == BLANK else group_of.get(row["value"], OTHER)].append(row)
     rest = [value for value in (OTHER, BLANK) if value in members]
     groups = [_group(value, members[value]) for value in (*values, *rest)]
-    return Shares(column, groups, len(values) if axis else 0)
+    return ShareChart(column, groups, len(values) if axis else 0)
 
 
-def _group(value: str, tallies: list[Mapping]) -> Group:
+def _group(value: str, tallies: list[Mapping]) -> ValueTally:
     labels: Counter[str | None] = Counter()
     for row in tallies:
         labels[row["sense"]] += row["labels"]
     documents, squares = (sum(row[name] for row in tallies) for name in ("documents", "squares"))
-    return Group(value, labels, documents, squares)
+    return ValueTally(value, labels, documents, squares)

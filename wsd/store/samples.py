@@ -14,11 +14,11 @@ from wsd.store.store import Store
 from wsd.text.occurrences import OCCURRENCES, of_targets
 
 _COPIES = 10  # copies of a text share one correction, so more labels are drawn than are needed
-PLACE = ["target", "source", "doc_id", "start_char", "end_char"]
-_LABEL = pa.schema([*map(OCCURRENCES.field, PLACE), *LABEL_COLUMNS])
+_PLACE = ["target", "source", "doc_id", "start_char", "end_char"]
+_LABEL = pa.schema([*map(OCCURRENCES.field, _PLACE), *LABEL_COLUMNS])
 _DRAWN = _LABEL.append(pa.field("lot", pa.int64()))
 _WINDOW = pa.schema(
-    map(OCCURRENCES.field, [*PLACE, "position", "text_hash", "before", "word", "after"])
+    map(OCCURRENCES.field, [*_PLACE, "position", "text_hash", "before", "word", "after"])
 )
 _ANALYSIS = "analysis", "tokens_before", "tokens_after", "parse"
 ANALYSED = pa.schema([*_WINDOW, *map(OCCURRENCES.field, _ANALYSIS)])  # enough to extract features
@@ -57,21 +57,26 @@ def least_certain(labels: pa.Table, per_target: int) -> pa.Table:
     return _first(_first(ordered, ["target", "source", "doc_id"], 1), ["target"], per_target)
 
 
+def analysed_windows(store: Store, labels: pa.Table) -> pa.Table:
+    """The labels' windows with their stored tokens and parses."""
+    return with_windows(store, labels.select(_PLACE), ANALYSED)
+
+
 def with_windows(store: Store, labels: pa.Table, schema: pa.Schema = _WINDOW) -> pa.Table:
     """The labels in their order, each with the text around it."""
-    wanted = labels.select(PLACE)
+    wanted = labels.select(_PLACE)
     ids = pc.unique(wanted["doc_id"])
 
     def prepare(rows: pa.Table) -> pa.Table:
         rows = rows.filter(pc.is_in(rows["doc_id"], ids)).select(schema.names).cast(schema)
-        return rows.join(wanted, PLACE, join_type="left semi", use_threads=False)
+        return rows.join(wanted, _PLACE, join_type="left semi", use_threads=False)
 
     def shrink(rows: pa.Table) -> pa.Table:
-        return _first(_sorted(rows, "position", "text_hash"), PLACE, 1)
+        return _first(_sorted(rows, "position", "text_hash"), _PLACE, 1)
 
     windows = store.fold(tables.OCCURRENCES, Fold(schema.names, schema, prepare, shrink))
     numbered = labels.append_column("order", pa.array(np.arange(len(labels))))
-    joined = numbered.join(windows, PLACE, join_type="inner", use_threads=False)
+    joined = numbered.join(windows, _PLACE, join_type="inner", use_threads=False)
     return joined.sort_by("order").drop_columns("order")
 
 
@@ -85,7 +90,7 @@ def _with_lots(labels: pa.Table) -> pa.Table:
 def _sorted(rows: pa.Table, *keys: str) -> pa.Table:
     """Nulls come first. Arrow's option for that is spelled differently from version to version."""
     columns: dict[str, pa.ChunkedArray] = {}
-    for key in ("target", *keys, *PLACE[1:]):
+    for key in ("target", *keys, *_PLACE[1:]):
         columns |= {f"has {key}": rows[key].is_valid(), key: rows[key]}
     return rows.take(pc.sort_indices(pa.table(columns), [(name, "ascending") for name in columns]))
 

@@ -52,6 +52,7 @@ function showAnswers() {
   const count = answeredLines().length;
   footer.classList.toggle("filled", count > 0);
   footer.querySelector("[role=status]").textContent = count ? counted(count, "answer") : "";
+  footer.querySelector(".file").textContent = "SHEET"; // an earlier download may lack an answer
 }
 
 function showAnswer(chooser, article) {
@@ -79,7 +80,10 @@ footer.querySelector(".download").onclick = () => {
   const rows = [lines[0].header, ...lines.map(({ cells }) => cells.map(quoted))];
   // Without the mark at the start, Excel does not read UTF-8.
   const sheet = new Blob(["\ufeff", ...rows.map((cells) => `${cells.join(",")}\r\n`)], { type: "text/csv" });
-  Object.assign(element("a"), { href: URL.createObjectURL(sheet), download: "corrections.csv" }).click();
+  // A browser would rename a second file of one name, and the command would then read the first.
+  const name = `corrections-${new Date().toISOString().slice(0, 19).replace(/[-:]/g, "")}.csv`;
+  Object.assign(element("a"), { href: URL.createObjectURL(sheet), download: name }).click();
+  footer.querySelector(".file").textContent = name;
   mayBeLost = false;
 };
 
