@@ -1,5 +1,6 @@
 """Generated corpora whose senses are known, and reading a store as another program would."""
 
+import csv
 import json
 import random
 from unittest.mock import patch
@@ -96,3 +97,17 @@ def failing_writes(*names):
             write(store, one)
 
     return patch.object(delta, "write", write_or_fail)
+
+
+def read_sheet(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_sheet(path, rows):
+    """As a spreadsheet with another locale saves it."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter=";")
+        writer.writeheader()
+        writer.writerows(rows)
+    return path

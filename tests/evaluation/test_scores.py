@@ -21,6 +21,9 @@ def test_scores_worked_out_by_hand():
     assert [scores[key] for key in keys] == pytest.approx([3 / 4, 3 / 5, 4 / 5, 2 / 5, 3 / 4])
     assert scores["calibration_error"] == pytest.approx((0.1 + 0.2) / 4)
     assert scores["targets"]["crane"]["macro_f1"] == pytest.approx((2 / 3 + 1 / 2) / 2)
+    senses = scores["targets"]["crane"]["senses"]
+    rates = [senses[one][rate] for one in senses for rate in ("precision", "recall", "f1")]
+    assert rates == pytest.approx([1 / 2, 1, 2 / 3, 1, 1 / 3, 1 / 2])
     confusion = {"bird": {"bird": 1}, "machine": {"(none)": 1, "bird": 1, "machine": 1}}
     assert scores["targets"]["crane"]["confusion"] == confusion
 

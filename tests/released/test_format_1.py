@@ -4,7 +4,7 @@ import json
 
 import pytest
 import spacy
-from planted import CONFIG, files_that_hold, read_table, write_jsonl
+from planted import CONFIG, files_that_hold, read_sheet, read_table, write_jsonl, write_sheet
 
 import wsd as api
 from wsd.model.labelling import CORRECTED
@@ -63,6 +63,18 @@ def test_every_command_that_reads_a_store(released, wsd, name):
     assert "[top]" in wsd("show", *store).out
     assert "<html" in wsd("report", *store, "--output", "-").out
     assert len(wsd("review", *store, "--output", "-").out.splitlines()) > 5
+    labels = read_table(released / name, "labels")
+    assert f"Wrote {len(labels)} rows" in wsd("export", *store, "--output", "-").err
+
+
+def test_an_audit_and_a_sheet_score_its_models(released, expected, wsd, tmp_path):
+    store = "--store", released / "seeds"
+    scores = wsd("evaluate", "--examples", released / "review.csv", *store, "--json").json
+    assert scores["examples"] == len(expected["answers"])
+    wsd("audit", *store, "--output", tmp_path / "a.csv", "--count", 10)
+    rows = [row | {"sense": "other"} for row in read_sheet(tmp_path / "a.csv")]
+    figures = wsd("audit", write_sheet(tmp_path / "a.csv", rows), *store, "--version", 1, "--json")
+    assert [one["share"]["value"] for one in figures.json] == [0, 0, 1]
 
 
 def test_an_earlier_version_and_a_filled_sheet(released, expected, wsd):

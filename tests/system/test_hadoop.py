@@ -1,5 +1,5 @@
 import pytest
-from planted import CONFIG, documents, read_table, write_jsonl
+from planted import CONFIG, documents, read_sheet, read_table, write_jsonl, write_sheet
 
 from wsd import load
 from wsd.system.files import list_files, qualify
@@ -42,3 +42,12 @@ def test_a_run_on_a_file_system_without_a_host(wsd, mounted, tmp_path):
     assert len(read_table(mounted / "store", "labels")) == sum(map(len, model.label_many(texts)))
     model.save("viewfs:///data/model.parquet")
     assert load("viewfs:///data/model.parquet").label(texts[0]) == model.label(texts[0])
+    for _ in range(2):  # the second replaces the first
+        wsd("export", *places[2:], "--output", "viewfs:///data/labels.csv")
+    assert len(read_sheet(mounted / "labels.csv")) == len(read_table(mounted / "store", "labels"))
+    wsd("audit", *places[2:], "--output", tmp_path / "a.csv", "--count", 10)
+    rows = [row | {"sense": "other"} for row in read_sheet(tmp_path / "a.csv")]
+    scores = wsd(
+        "evaluate", "--examples", write_sheet(tmp_path / "a.csv", rows), *places[2:], "--json"
+    )
+    assert (scores.json["examples"], scores.json["coverage"], scores.json["recall"]) == (10, 1, 0)

@@ -1,6 +1,4 @@
-import csv
-
-from planted import TOPICS, documents, read_table, write_jsonl
+from planted import TOPICS, documents, read_sheet, read_table, write_jsonl, write_sheet
 
 from wsd import load
 from wsd.model.labelling import CORRECTED
@@ -8,18 +6,10 @@ from wsd.model.labelling import CORRECTED
 OTHER = {"bird": "machine", "machine": "bird"}
 
 
-def read_sheet(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def answer_against_the_model(wsd, store, sheet, count):
     wsd("review", "--store", store, "--output", sheet, "--count", count)
     rows = [row | {"sense": OTHER[row["predicted"]]} for row in read_sheet(sheet)]
-    with sheet.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0], delimiter=";")
-        writer.writeheader()
-        writer.writerows(rows)
+    write_sheet(sheet, rows)
     return rows
 
 

@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 from wsd.core.config import Config
@@ -29,6 +30,7 @@ class Inputs:
         self._given = given = defaultdict(lambda: None, vars(arguments))
         self._has_seeds = given["command"] in ("bootstrap", "check", "pseudoword")
         self.config, self.inventory = self._config(), self._inventory()
+        self.sheets: list[tuple[str, bytes]] = []  # filled ones, given as examples or as the gate
         self.examples = self._examples("examples", self._read_options("examples"))
         self.gold = self._examples("gate", ReadOptions())
         if "corpus" in arguments:
@@ -70,12 +72,17 @@ class Inputs:
         return load_inventory(self._given["inventory"], self._read_options("both").encoding)
 
     def _examples(self, option: str, options: ReadOptions) -> list[Example]:
-        if not (path := self._given[option]):
+        if not (path := self._given[option]) or path is True:  # --gate needs no file
             return []
 
         from wsd.readers.examples.reader import read_examples
+        from wsd.readers.examples.review_sheet import is_sheet
 
         files, key = read_files(path, "examples"), self._given["key"]
+        takes_sheets = option == "gate" or self._given["command"] == "evaluate"
+        if takes_sheets and not options.text_column and all(starmap(is_sheet, files)):
+            self.sheets = files
+            return []
         keys = read_files(key, "key") if key and option == "examples" else []
         labelled = self._given["command"] != "predict"
         return read_examples(files, options, labelled=labelled, keys=keys)

@@ -16,8 +16,9 @@ from wsd.core.errors import InputError, ShardsWaitingError, StoreBusyError
 
 _FAILED, _WRONG_INPUT, _SHARDS_WAIT, _INTERRUPTED = 1, 2, 3, 130
 _LINES_OF_A_FAILURE = 6
-_LEAST = {"groups": 2, "count": 1, "keep_versions": 1, "rules": 0}
+_LEAST = {"groups": 2, "count": 1, "keep_versions": 1, "rules": 0, "surest": 1}
 _WITH_SPARK = ("explore", "runs")
+_SPARK_IF = {"audit": "output", "export": "corpus"}  # these need it only with that option
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -56,10 +57,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace) -> None:
     for name, least in _LEAST.items():
-        if (number := getattr(arguments, name, least)) < least:
+        if (number := getattr(arguments, name, None)) is not None and number < least:
             raise InputError(f"--{name.replace('_', '-')} {number}: ask for at least {least}.")
     inputs = Inputs(arguments)
-    if arguments.module in _WITH_SPARK:
+    option = _SPARK_IF.get(arguments.module)
+    if arguments.module in _WITH_SPARK or (option and getattr(arguments, option)):
         from wsd.system.session import start_spark_early
 
         start_spark_early()

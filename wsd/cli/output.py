@@ -1,11 +1,14 @@
 """Writing results: to files, and as tables or JSON to standard output."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from wsd.core.errors import InputError
 from wsd.core.wording import list_some
 from wsd.system.files import file_system, locate
+
+STANDARD_OUTPUT = "-", "/dev/stdout"
 
 
 def check_output(output: str, *inputs: str) -> None:
@@ -14,7 +17,7 @@ def check_output(output: str, *inputs: str) -> None:
 
 
 def exists(output: str) -> bool:
-    if output in ("-", "/dev/stdout"):
+    if output in STANDARD_OUTPUT:
         return False
     return file_system(locate(output)).exists(locate(output))
 
@@ -26,12 +29,18 @@ def check_new(output: str) -> None:
 
 
 def write_output(output: str, text: str) -> None:
-    if output in ("-", "/dev/stdout"):
+    if output in STANDARD_OUTPUT:
         print(text, end="")
         return
     path = locate(output)
-    try:
+    with writable(output):
         file_system(path).write(path, text.encode())
+
+
+@contextmanager
+def writable(output: str) -> Iterator[None]:
+    try:
+        yield
     except (PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError) as error:
         raise InputError(f"--output {output}: cannot be written: {error.strerror}.") from None
 

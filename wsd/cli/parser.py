@@ -29,6 +29,7 @@ def build_parser() -> ArgumentParser:
     _add_exploring(add)
     _add_learning(add)
     _add_looking(add)
+    _add_delivering(add)
     _add_upkeep(add)
     return parser
 
@@ -78,7 +79,7 @@ def _add_learning(add: Callable) -> None:
     option = add("predict", "scoring", summary, _examples, _store, _output)
     option("--senseval", action="store_true", help="write a Senseval answer file")
 
-    summary = "Score a store's models on labelled examples, or cross-validate training on them."
+    summary = "Score a store's models on labelled examples or a filled sheet, or cross-validate."
     option = add("evaluate", "scoring", summary, _examples, _store_or_folds, _training, _json)
     option("--confusion", action="store_true", help="for every target, however many")
 
@@ -104,6 +105,29 @@ def _add_looking(add: Callable) -> None:
     option = add("show", "listings", summary, _store, _targets)
     option("--version", type=int, metavar="N", help="default: the active ones")
     option("--rules", type=int, default=20, metavar="N", help="per list; 0 for all")
+
+
+def _add_delivering(add: Callable) -> None:
+    summary = "Draw a sheet of labels to check; or, from its answers, say how right all labels are."
+    option = add("audit", "audit", summary, _store, _targets, _json)
+    filled = "the filled sheet (default: the answers that the store has)"
+    option("sheet", nargs="?", metavar="SHEET", help=filled)
+    option("--output", metavar="SHEET", help="draw a sheet into this new file, or -")
+    option("--count", type=int, default=100, help="rows to draw per target (default: 100)")
+    reaching = "find the least confidence that reaches it, such as 0.95"
+    option("--precision", type=share, metavar="P", help=reaching)
+    option("--version", type=int, metavar="N", help="the model to score (default: the active one)")
+
+    summary = "Write each label with its sentence, the senses' shares, or the marked documents."
+    option = add("export", "export", summary, _store, _targets, partial(_inputs, corpus=False))
+    where = "a .csv, .jsonl or .parquet file, or -; with --corpus, a new folder"
+    option("--output", required=True, metavar="PATH", help=where)
+    option("--sense", nargs="+", default=[], dest="senses", help="only these senses")
+    option("--min-confidence", type=share, default=0, metavar="P", help="only labels this sure")
+    option("--surest", type=int, metavar="N", help="only the N surest lines of each sense")
+    by = "shares by a carried column; for dates, also COLUMN:year, :month or :day"
+    option("--by", metavar="COLUMN", help=by)
+    option("--inline", action="store_true", help="with --corpus, write bank%%river into the text")
 
 
 def _add_upkeep(add: Callable) -> None:
@@ -172,7 +196,8 @@ def _training(parser: ArgumentParser) -> None:
 
 def _promotion(parser: ArgumentParser) -> None:
     option = parser.add_argument
-    option("--gate", metavar="PATH", help="gold examples: a model that does worse is not promoted")
+    gate = "gold examples or a filled sheet; alone, the audits. A worse model is not promoted"
+    option("--gate", metavar="PATH", nargs="?", const=True, help=gate)
     option(
         "--no-promote", action="store_true", help="store the new models, but keep the active ones"
     )

@@ -8,6 +8,7 @@ from wsd.cli import output
 from wsd.cli.inputs import Inputs
 from wsd.core.errors import InputError, ShardsWaitingError
 from wsd.core.wording import counted
+from wsd.evaluation.sheets import gate_gold
 from wsd.model.showing import best_rules, rule_changes
 from wsd.model.target_model import Models, TargetModel
 from wsd.readers.examples.review_sheet import read_corrections
@@ -32,7 +33,9 @@ def train(arguments: Namespace, inputs: Inputs) -> None:
 
 
 def _learn(learn: Callable[..., learning.Learned], arguments: Namespace, inputs: Inputs) -> None:
-    promotion = learning.Promotion(not arguments.no_promote, inputs.gold)
+    by_answers = arguments.gate and not inputs.gold
+    answers = gate_gold(Store(arguments.store), inputs.sheets) if by_answers else []
+    promotion = learning.Promotion(not arguments.no_promote, inputs.gold, answers)
     what = inputs.corpus, inputs.material(), inputs.method(), promotion
     _print_summary(arguments, *learn(Store(arguments.store), *what))
 

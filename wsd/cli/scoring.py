@@ -16,6 +16,7 @@ from wsd.store.store import Store
 from wsd.workflow import scoring
 
 _HEADER = "target examples precision recall 95% coverage macro-F1 commonest".split()
+_SENSE_HEADER = "target sense examples precision 95% recall 95% F1".split()
 _SAID = "sense", "confidence", "rule"
 _FOR_TRAINING = ("config", "preset", "analysis", "encoder")
 
@@ -37,9 +38,13 @@ def predict(arguments: Namespace, inputs: Inputs) -> None:
 
 def evaluate(arguments: Namespace, inputs: Inputs) -> None:
     if not arguments.store:
+        if inputs.sheets:
+            raise InputError("A sheet is scored against the store that it came from. Give --store.")
         judged = scoring.judge_by_folds(inputs.material(), inputs.method(), arguments.folds)
     elif name := next((one for one in _FOR_TRAINING if getattr(arguments, one)), None):
         raise InputError(f"--{name} goes with --folds: a store's models are already trained.")
+    elif inputs.sheets:
+        judged = scoring.judge_sheets(Store(arguments.store), inputs.sheets)
     else:
         judged = scoring.judge_store(Store(arguments.store), inputs.examples)
     scores = score(judged, inputs.inventory.parents)
@@ -50,9 +55,18 @@ def evaluate(arguments: Namespace, inputs: Inputs) -> None:
 
 
 def _print_scores(scores: dict[str, Any], with_confusion: bool) -> None:
+    senses = [
+        _sense_row(name, sense, figures)
+        for name, own in scores["targets"].items()
+        for sense, figures in own["senses"].items()
+    ]
+    output.print_table(_SENSE_HEADER, senses)
+    print("\nAll senses together, so that the common ones count most:")
     rows = [*scores["targets"].items(), ("all", scores)]
     output.print_table(_HEADER, [_row(name, own) for name, own in rows])
-    print("\n95%: the confidence interval of recall. Commonest: the most frequent sense's recall.")
+    print(
+        "\n95%: the interval of the figure before it. Commonest: the most frequent sense's recall."
+    )
     print(f"Mean recall per target: {scores['mean_recall']:.1%}")
     if scores["calibration_error"] is not None:
         print(f"Expected calibration error: {scores['calibration_error']:.3f}")
@@ -66,10 +80,22 @@ def _print_scores(scores: dict[str, Any], with_confusion: bool) -> None:
         output.print_table([f"{name}: right \\ given", *given], cells)
 
 
+def _sense_row(target: str, sense: str, scores: dict[str, Any]) -> list[object]:
+    row = [target, sense, scores["examples"]]
+    for rate, count in (("precision", "labels"), ("recall", "examples")):
+        figures = f"{100 * scores[rate]:.1f}", _interval(scores[f"{rate}_interval"])
+        row += figures if scores[count] else ("-", "")
+    return [*row, f"{100 * scores['f1']:.1f}"]
+
+
+def _interval(ends: tuple[float, float]) -> str:
+    return "-".join(f"{100 * end:.1f}" for end in ends)
+
+
 def _row(name: str, scores: dict[str, Any]) -> list[object]:
     def percents(*keys: str) -> list[str]:
         return [f"{100 * scores[key]:.1f}" for key in keys]
 
-    interval = "-".join(f"{100 * end:.1f}" for end in scores["recall_interval"])
+    interval = _interval(scores["recall_interval"])
     rest = percents("coverage", "macro_f1", "most_frequent_sense")
     return [name, scores["examples"], *percents("precision", "recall"), interval, *rest]

@@ -40,7 +40,8 @@ def score(judged: Sequence[Judged], parents: Mapping[str, str] | None = None) ->
         by_target[label.target].append(label)
     hierarchy = Hierarchy(parents) if parents else None
     targets: dict[str, dict[str, Any]] = {
-        name: _scores(own, hierarchy) | {"macro_f1": macro_f1(own), "confusion": confusion(own)}
+        name: _scores(own, hierarchy)
+        | {"macro_f1": macro_f1(own), "senses": sense_scores(own), "confusion": confusion(own)}
         for name, own in sorted(by_target.items())
     }
     return _scores(judged, hierarchy) | {
@@ -75,7 +76,7 @@ def _scores(judged: Sequence[Judged], hierarchy: "Hierarchy | None") -> dict[str
     return scores
 
 
-def wilson_interval(right: int, total: int) -> tuple[float, float]:
+def wilson_interval(right: float, total: float) -> tuple[float, float]:
     """The 95% interval of a rate."""
     if not total:
         return 0.0, 1.0
@@ -84,12 +85,28 @@ def wilson_interval(right: int, total: int) -> tuple[float, float]:
     return max(centre - half, 0.0), min(centre + half, 1.0)
 
 
+def sense_scores(judged: Sequence[Judged]) -> dict[str, dict[str, Any]]:
+    """Of one target. A rate of nothing is 0, and its interval is from 0 to 1."""
+    expected = Counter(label.expected for label in judged)
+    given = Counter(label.sense for label in judged if label.sense is not None)
+    right = Counter(label.sense for label in judged if label.is_right)
+    return {
+        sense: {
+            "examples": expected[sense],
+            "labels": given[sense],
+            "precision": right[sense] / max(given[sense], 1),
+            "recall": right[sense] / max(expected[sense], 1),
+            "f1": 2 * right[sense] / (expected[sense] + given[sense]),
+            "precision_interval": wilson_interval(right[sense], given[sense]),
+            "recall_interval": wilson_interval(right[sense], expected[sense]),
+        }
+        for sense in sorted({*expected, *given})
+    }
+
+
 def macro_f1(judged: Sequence[Judged]) -> float:
     """The mean F1 of one target's senses that occur among the right ones."""
-    expected = Counter(label.expected for label in judged)
-    given = Counter(label.sense for label in judged)
-    right = Counter(label.sense for label in judged if label.is_right)
-    return fmean(2 * right[sense] / (count + given[sense]) for sense, count in expected.items())
+    return fmean(own["f1"] for own in sense_scores(judged).values() if own["examples"])
 
 
 def confusion(judged: Iterable[Judged]) -> dict[str, dict[str, int]]:

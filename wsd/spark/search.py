@@ -82,8 +82,8 @@ class ShardSearch(NamedTuple):
         reports: list[dict[str, Any]] = []
         for source, records in self.pieces(batches, finder.screen):
             documents = with_hits = 0
-            if source in self.forgotten:
-                records = self._remembered(source, records, reports)
+            if marks := self.forgotten.get(source):
+                records = remembered(source, records, marks, self.options, reports)
             try:
                 for record in records:
                     if isinstance(record, PassedOver):
@@ -112,26 +112,6 @@ class ShardSearch(NamedTuple):
             reports.append({"source": source, "documents": documents, "with_hits": with_hits})
         yield from self._emptied(rows, reports)
 
-    def _remembered(
-        self, source: str, records: Iterable[Record], reports: list[dict[str, Any]]
-    ) -> Iterator[Record]:
-        """The records, without those that `wsd forget` has removed."""
-        marks = self.forgotten[source]
-        for record in records:
-            if isinstance(record, Document):
-                text_hash = stable_hash(record.text)
-                if has_forgotten_id(marks, record.own_ids, self.options):
-                    if record.text and text_mark(text_hash) not in marks:
-                        reports.append({"source": source, "forgotten_text": text_hash})
-                    continue
-                if has_forgotten_text(marks, (record.doc_id, *record.own_ids), text_hash):
-                    continue
-            elif isinstance(record, Reject) and has_forgotten_id(
-                marks, [record.doc_id], self.options
-            ):
-                continue
-            yield record
-
     def _emptied(
         self, rows: list[OccurrenceRow], reports: list[dict[str, Any]]
     ) -> Iterator[pa.RecordBatch]:
@@ -142,6 +122,28 @@ class ShardSearch(NamedTuple):
         yield pa.RecordBatch.from_pylist(reports, FOUND)
         rows.clear()
         reports.clear()
+
+
+def remembered(
+    source: str,
+    records: Iterable[Record],
+    marks: frozenset[str],
+    options: ReadOptions,
+    reports: list[dict[str, Any]],
+) -> Iterator[Record]:
+    """The records, without those that `wsd forget` has removed."""
+    for record in records:
+        if isinstance(record, Document):
+            text_hash = stable_hash(record.text)
+            if has_forgotten_id(marks, record.own_ids, options):
+                if record.text and text_mark(text_hash) not in marks:
+                    reports.append({"source": source, "forgotten_text": text_hash})
+                continue
+            if has_forgotten_text(marks, (record.doc_id, *record.own_ids), text_hash):
+                continue
+        elif isinstance(record, Reject) and has_forgotten_id(marks, [record.doc_id], options):
+            continue
+        yield record
 
 
 def _reject_row(source: str, reject: Reject) -> dict[str, Any]:

@@ -7,13 +7,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pyarrow as pa
 
 from wsd.spark import sql
-from wsd.store.tables import TableSpec
+from wsd.store.tables import LABELS, OCCURRENCES, TableSpec
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 
 _ROWS_PER_BATCH = 65_536
+_ROWS_PER_FETCH = 100_000  # the driver holds one partition of a query's result at a time
+_QUERIED = LABELS, OCCURRENCES
+
+Finish = Callable[[pa.RecordBatch], pa.RecordBatch]
 
 
 class Fold(NamedTuple):
@@ -63,6 +67,15 @@ class LocalAccess:
         ]
         return reader.cast(pa.schema(plain))
 
+    def query(self, text: str, finish: Finish) -> Iterator[pa.RecordBatch]:
+        from deltalake import QueryBuilder
+
+        engine = QueryBuilder()
+        for table in _QUERIED:
+            engine = engine.register(table.name, self._open(table))
+        rows = engine.execute(text.format(**{table.name: table.name for table in _QUERIED}))
+        yield from map(finish, pa.RecordBatchReader.from_stream(rows))
+
     def _open(self, table: TableSpec) -> Any:
         from deltalake import DeltaTable
 
@@ -87,3 +100,26 @@ class SparkAccess:
         rows = self._frame(table).select(*map(column_named, how.columns))
         results = rows.mapInArrow(how.over_rows, schema).repartition(1)
         return results.mapInArrow(how.over_results, schema).toArrow().cast(how.schema)
+
+    def frame_of(self, query: str) -> "DataFrame":
+        frames: dict[str, Any] = {table.name: self._frame(table) for table in _QUERIED}
+        return frames[LABELS.name].sparkSession.sql(query, **frames)
+
+    def query(
+        self, text: str, size: int, schema: pa.Schema, finish: Finish
+    ) -> Iterator[pa.RecordBatch]:
+        from wsd.system.session import cores, session_settings
+
+        def packed(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            for batch in batches:
+                yield pa.record_batch({"batch": [finish(batch).serialize().to_pybytes()]})
+
+        partitions = max(size // _ROWS_PER_FETCH, cores())
+        settings = {
+            "spark.sql.shuffle.partitions": partitions,
+            "spark.sql.adaptive.coalescePartitions.enabled": False,
+        }
+        with session_settings(settings):
+            rows = self.frame_of(text).mapInArrow(packed, "batch binary")
+            for row in rows.toLocalIterator(prefetchPartitions=True):
+                yield pa.ipc.read_record_batch(pa.py_buffer(row.batch), schema)

@@ -46,8 +46,20 @@ def remove(store: Store, removal: Removal) -> None:
         delta.erase_history(store, table)
 
     clear(tables.MODELS)  # first, since nothing labels a target that has no model
+    if removal.sources and store.exists(tables.AUDITS):
+        _remove_audited(store, _rows_of(keys, tables.OCCURRENCES.keys))
     others = [table for table in tables.ALL if table != tables.MODELS and store.exists(table)]
     delta.together(partial(clear, table) for table in others)
+
+
+def _remove_audited(store: Store, removed: str) -> None:
+    """The rows of texts that have no copy left. Only `occurrences` knows them, so it goes later."""
+    audited = store.frame(tables.AUDITS).select("text_hash")
+    texts = store.frame(tables.OCCURRENCES).join(audited, "text_hash", "left_semi")
+    gone = texts.groupBy("text_hash").agg(F.every(F.expr(removed)).alias("gone")).where("gone")
+    if hashes := [str(row.text_hash) for row in gone.collect()]:
+        delta.delete(store, tables.AUDITS, f"text_hash IN ({', '.join(hashes)})")
+    delta.erase_history(store, tables.AUDITS)
 
 
 def _rows_of(keys: Mapping[str, list[str]], columns: Collection[str]) -> str:

@@ -1,17 +1,20 @@
 """Bounded samples of the labels, with their text. None depends on the order of the rows."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.model.labelling import CORRECTED, LABEL_COLUMNS, window_keys
+from wsd.model.labelling import CORRECTED, LABEL_COLUMNS, label_occurrences, window_keys
+from wsd.model.target_model import Models
+from wsd.readers.examples.review_sheet import Answer
 from wsd.store import tables
 from wsd.store.access import Fold
 from wsd.store.store import Store
-from wsd.text.occurrences import OCCURRENCES, of_targets
+from wsd.text.occurrences import DOCUMENT_KEY, OCCURRENCES, of_targets
 
 _COPIES = 10  # copies of a text share one correction, so more labels are drawn than are needed
 _PLACE = ["target", "source", "doc_id", "start_char", "end_char"]
@@ -22,6 +25,23 @@ _WINDOW = pa.schema(
 )
 _ANALYSIS = "analysis", "tokens_before", "tokens_after", "parse"
 ANALYSED = pa.schema([*_WINDOW, *map(OCCURRENCES.field, _ANALYSIS)])  # enough to extract features
+
+
+class Spot(NamedTuple):
+    """Where an occurrence is in a text, whichever shard holds that text."""
+
+    target: str
+    text_hash: int
+    start_char: int
+    end_char: int
+
+
+class Verdict(NamedTuple):
+    """What a model says of a spot."""
+
+    sense: str | None = None
+    confidence: float | None = None
+    is_corrected: bool = False
 
 
 def random_labels(store: Store, targets: Collection[str], per_sense: int) -> pa.Table:
@@ -35,18 +55,24 @@ def random_labels(store: Store, targets: Collection[str], per_sense: int) -> pa.
 
 
 def worth_checking(store: Store, targets: Collection[str], per_target: int) -> pa.Table:
-    """The least certain labels that nobody has corrected, with their windows and their `key`."""
+    """The least certain labels that nobody has corrected, with their windows and their `key`.
+
+    Those in an audit are passed over, since a correction would teach the model its answer.
+    """
+    audited = store.read(tables.AUDITS).select(Spot._fields)
 
     def prepare(rows: pa.Table) -> pa.Table:
         unchecked = pc.not_equal(rows["rule"], CORRECTED).fill_null(True)
         return _with_lots(of_targets(rows.filter(unchecked), targets))
 
     def shrink(rows: pa.Table) -> pa.Table:
-        return least_certain(rows, per_target * _COPIES)
+        return least_certain(rows, per_target * _COPIES + len(audited))
 
     rows = with_windows(
         store, store.fold(tables.LABELS, Fold(_LABEL.names, _DRAWN, prepare, shrink))
     )
+    known = set(_spots(audited))
+    rows = rows.filter(pa.array([spot not in known for spot in _spots(rows)], pa.bool_()))
     rows = rows.append_column("key", pa.array(window_keys(rows), pa.string()))
     return _first(_first(rows, ["target", "key"], 1), ["target"], per_target)
 
@@ -78,6 +104,57 @@ def with_windows(store: Store, labels: pa.Table, schema: pa.Schema = _WINDOW) ->
     numbered = labels.append_column("order", pa.array(np.arange(len(labels))))
     joined = numbered.join(windows, _PLACE, join_type="inner", use_threads=False)
     return joined.sort_by("order").drop_columns("order")
+
+
+def spots_of_windows(store: Store, answers: Sequence[Answer]) -> dict[tuple[str, str], Spot]:
+    """By target and key, where the rows of a review sheet are. Of several copies, the first."""
+    keys = {(one.target, one.window_key): one.key for one in answers}
+    targets, starts = {one.target for one in answers}, [one.start_char for one in answers]
+    schema = _WINDOW.append(pa.field("key", pa.string()))
+
+    def prepare(rows: pa.Table) -> pa.Table:
+        if None not in starts:  # which spares hashing most windows
+            rows = rows.filter(pc.is_in(rows["start_char"], pa.array(starts)))
+        rows = of_targets(rows, targets)
+        windows = zip(rows["target"].to_pylist(), window_keys(rows), strict=True)
+        found = pa.array(map(keys.get, windows), pa.string())
+        return rows.append_column("key", found).filter(found.is_valid())
+
+    def shrink(rows: pa.Table) -> pa.Table:
+        return _first(_sorted(rows), ["target", "key"], 1)
+
+    rows = store.fold(tables.OCCURRENCES, Fold(_WINDOW.names, schema, prepare, shrink))
+    pairs = zip(_spots(rows), rows["key"].to_pylist(), strict=True)
+    return {(spot.target, key): spot for spot, key in pairs}
+
+
+def labels_at(store: Store, spots: Collection[Spot], models: Models) -> dict[Spot, Verdict]:
+    """What any models say of stored occurrences, each in its whole document, as a run would."""
+    hashes = pa.array({spot.text_hash for spot in spots}, pa.int64())
+    stored = set(store.columns(tables.OCCURRENCES)) - {"carried"}  # format 1 lacks `found_in`
+
+    def prepare(rows: pa.Table) -> pa.Table:
+        rows = of_targets(rows.filter(pc.is_in(rows["text_hash"], hashes)), models)
+        for name in set(OCCURRENCES.names) - stored:
+            rows = rows.append_column(name, pa.nulls(len(rows)))
+        return rows
+
+    def shrink(rows: pa.Table) -> pa.Table:
+        return _first(_sorted(rows, *DOCUMENT_KEY), Spot._fields, 1)  # one copy of each text
+
+    rows = store.fold(tables.OCCURRENCES, Fold(sorted(stored), OCCURRENCES, prepare, shrink))
+    labels = label_occurrences(rows, models)
+    said = (labels[name].to_pylist() for name in ("sense", "confidence", "rule"))
+    # A model that no longer has an occurrence's form says nothing of it.
+    verdicts = dict.fromkeys(_spots(rows), Verdict()) | {
+        spot: Verdict(sense, confidence, rule == CORRECTED)
+        for spot, sense, confidence, rule in zip(_spots(labels), *said, strict=True)
+    }
+    return {spot: verdicts[spot] for spot in spots if spot in verdicts}
+
+
+def _spots(rows: pa.Table) -> list[Spot]:
+    return [Spot(**row) for row in rows.select(Spot._fields).to_pylist()]
 
 
 def _with_lots(labels: pa.Table) -> pa.Table:

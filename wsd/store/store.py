@@ -1,7 +1,7 @@
 """A store: a folder of Delta tables. Anyone may read it, and a `Writer` changes it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,22 +12,25 @@ from wsd.core.errors import InputError
 from wsd.core.records import File
 from wsd.spark import sql
 from wsd.store import locks
-from wsd.store.access import Fold, LocalAccess, SparkAccess
+from wsd.store.access import Finish, Fold, LocalAccess, SparkAccess
 from wsd.store.tables import TableSpec
 from wsd.system.files import file_system, local_path, qualify, shown
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
+_MOST_IN_MEMORY = 1_000_000  # occurrences, for a query that joins and sorts them
+
 
 class Store:
     def __init__(self, path: str) -> None:
         self.path = qualify(path)
         self.files = file_system(self.path)
+        self.on_spark = SparkAccess(self.frame)
         self.access: LocalAccess | SparkAccess
         self.locked: Callable[[], AbstractContextManager[locks.Check]]
         if not (folder := local_path(self.path)):
-            self.access, self.locked = SparkAccess(self.frame), partial(locks.leased, self.path)
+            self.access, self.locked = self.on_spark, partial(locks.leased, self.path)
         elif folder.is_dir() or not folder.exists():
             self.access, self.locked = LocalAccess(folder), partial(locks.locked, folder)
         else:
@@ -72,3 +75,14 @@ class Store:
 
     def fold(self, table: TableSpec, how: Fold) -> pa.Table:
         return self.access.fold(table, how) if self.exists(table) else how.schema.empty_table()
+
+    def query(
+        self, text: str, size: int, schema: pa.Schema, finish: Finish
+    ) -> Iterator[pa.RecordBatch]:
+        """The rows of SQL over `{labels}` and `{occurrences}`, in order, a batch at a time.
+
+        `size` is the number of occurrences, and `finish` gives each batch the `schema`.
+        """
+        if isinstance(self.access, LocalAccess) and size <= _MOST_IN_MEMORY:
+            return self.access.query(text, finish)
+        return self.on_spark.query(text, size, schema, finish)

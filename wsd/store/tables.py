@@ -102,4 +102,21 @@ RUNS = TableSpec(
     ),
     prose="warnings",
 )
-ALL = OCCURRENCES, LABELS, RULES, MODELS, SHARDS, REJECTS, RUNS, VECTORS
+# It knows a document by its text's hash, which holds wherever the document moves.
+AUDITS = TableSpec(
+    "audits",
+    _schema(
+        target=_TEXT,
+        audit=_TEXT,
+        drawn_at=_TIME,
+        key=_TEXT,
+        **dict.fromkeys("place text_hash start_char end_char model_version".split(), _COUNT),
+        sense=_TEXT,
+        confidence=pa.float64(),
+        least_confidence=pa.float64(),
+        stratum_labels=_COUNT,
+        answer=_TEXT,
+    ),
+    ("target",),
+)
+ALL = OCCURRENCES, LABELS, RULES, MODELS, SHARDS, REJECTS, RUNS, VECTORS, AUDITS

@@ -27,6 +27,8 @@ class FileSystem(Protocol):
     def read_part(self, path: str, start: int, length: int) -> bytes: ...
     def write(self, path: str, content: bytes) -> None: ...
     def delete(self, path: str) -> None: ...
+    def move_in(self, local: str, path: str) -> None:
+        """Put a file of the local disk at the path, in place of any that is there."""
 
 
 def qualify(path: str) -> str:
@@ -162,6 +164,9 @@ class LocalFiles:
 
     def delete(self, path: str) -> None:
         os.remove(shown(path))
+
+    def move_in(self, local: str, path: str) -> None:
+        os.replace(local, shown(path))
 
 
 def _expand(pattern: Path) -> tuple[Path, list[str]]:

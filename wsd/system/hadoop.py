@@ -90,3 +90,7 @@ class HadoopFiles:
     def delete(self, path: str) -> None:
         system, hadoop_path = self._open(path)
         system.delete(hadoop_path, False)
+
+    def move_in(self, local: str, path: str) -> None:
+        system, hadoop_path = self._open(path)
+        system.copyFromLocalFile(True, True, self._path(f"file://{local}"), hadoop_path)

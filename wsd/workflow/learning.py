@@ -1,5 +1,6 @@
 """The runs that learn models, and which of those models are promoted."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,6 +10,8 @@ from typing import NamedTuple
 from wsd.core.config import Target
 from wsd.core.errors import InputError
 from wsd.core.records import Example
+from wsd.core.wording import counted
+from wsd.evaluation.sheets import Answered, judge_answered
 from wsd.intake.inheritance import with_inherited_options
 from wsd.intake.intake import Intake
 from wsd.learn.examples.confusion import is_confusion_set
@@ -35,6 +38,7 @@ class Promotion(NamedTuple):
 
     is_wanted: bool = True
     gold: Sequence[Example] = ()
+    answers: Sequence[Answered] = ()  # gold too, about the store's own occurrences
 
 
 Learned = tuple[RunRecord, Models]  # with the models that were not held back
@@ -101,7 +105,8 @@ def _fit(run: Run, intake: Intake, material: Material, method: Method) -> Models
 
 def _adopt(run: Run, models: Models, promotion: Promotion) -> Learned:
     """Store the models as new versions, promote those that may be, and commit."""
-    held_back = _worse_on_gold(run, models, promotion.gold) if promotion.gold else []
+    is_gated = promotion.gold or promotion.answers
+    held_back = _worse_on_gold(run, models, promotion) if is_gated else []
     held_back = held_back if promotion.is_wanted else list(models)
     require_some_learned(models.values())
     active, promoted, waiting = run.versions.active, [], set()
@@ -120,24 +125,42 @@ def _adopt(run: Run, models: Models, promotion: Promotion) -> Learned:
     return run.commit(), {name: one for name, one in models.items() if name not in held_back}
 
 
-def _worse_on_gold(run: Run, models: Models, gold: Sequence[Example]) -> list[str]:
-    """The targets whose active model gets more gold examples right than the new one does."""
-    if not any(example.target in models for example in gold):
+def _worse_on_gold(run: Run, models: Models, promotion: Promotion) -> list[str]:
+    """The targets whose active model gets more of the gold right than the new one does."""
+    targets = {one.target for one in promotion.gold} | {
+        one.spot.target for one in promotion.answers
+    }
+    if targets.isdisjoint(models):
         raise InputError(f"--gate: no example is of {', '.join(models)}; nothing was stored.")
     active = run.versions.load(one for name, one in run.versions.active.items() if name in models)
+    old, new = (_marks(run, promotion, one) for one in (active, {n: models[n] for n in active}))
     worse = []
-    for name, old in active.items():
-        if not (own := [example for example in gold if example.target == name]):
+    for name, model in active.items():
+        if not old[name]:
             run.warn(f"{name}: --gate has no example of it, so its new model is not checked.")
             continue
-        before, after = (
-            sum(label.sense in one.senses for one, label in zip(own, labels, strict=True))
-            for labels in (predict(own, {name: old}), predict(own, {name: models[name]}))
-        )
-        if after < before:
+        before, after = (sum(weight for weight, right in own[name] if right) for own in (old, new))
+        if after < before and not math.isclose(after, before):
             worse.append(name)
-            run.warn(
-                f"{name}: not promoted. The new model gets {after} of {len(own)} gold examples "
-                f"right, and version {old.version} gets {before}."
+            total = sum(weight for weight, _ in old[name])
+            scores = (
+                f"The new model gets {after:.0f} of {total:.0f} gold examples right, and version "
+                f"{model.version} gets {before:.0f}."
+                if promotion.gold
+                else f"By {counted(len(old[name]), 'answer')}, the new model is "
+                f"{after / total:.1%} right, and version {model.version} is {before / total:.1%}."
             )
+            run.warn(f"{name}: not promoted. {scores}")
     return worse
+
+
+def _marks(run: Run, promotion: Promotion, models: Models) -> dict[str, list[tuple[float, bool]]]:
+    """Per target, the weight of each piece of gold and whether the model gets it right."""
+    marks = defaultdict(list)
+    if gold := [one for one in promotion.gold if one.target in models]:
+        for example, label in zip(gold, predict(gold, models), strict=True):
+            marks[example.target].append((1.0, label.sense in example.senses))
+    if promotion.answers:
+        for answer, judged in judge_answered(run.store, promotion.answers, models):
+            marks[judged.target].append((answer.weight, judged.is_right))
+    return marks

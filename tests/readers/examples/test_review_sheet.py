@@ -4,7 +4,7 @@ import io
 import pytest
 
 from wsd.core.errors import InputError
-from wsd.readers.examples.review_sheet import read_corrections, review_sheet
+from wsd.readers.examples.review_sheet import is_sheet, read_answers, read_corrections, review_sheet
 
 SENSES = {"crane": ["bird", "machine", "-other", "grüe"]}
 
@@ -47,6 +47,7 @@ def test_answers_survive_what_spreadsheets_save(separator, encoding):
         ("target,sense,key\nbass,bird,k1", '"bass" is no target'),
         ("target,sense,key\ncrane,bird,1.2E+18", "the key is damaged"),
         ("target,sense,key\ncrane,bird,k1\ncrane,machine,k1", "row 3: an earlier row"),
+        ("target,sense,key\ncrane,bird,a1", "row 2: this row is from an audit"),
         ("target,key\ncrane,k1", 'no column "sense"'),
         ("target,sense\ncrane,bird", 'no column "key"'),
         ("PK\x03\x04", "truncated or damaged"),
@@ -57,3 +58,15 @@ def test_answers_survive_what_spreadsheets_save(separator, encoding):
 def test_mistakes_are_named(content, message):
     with pytest.raises(InputError, match=message):
         read_corrections([("a.csv", content.encode())], SENSES)
+
+
+def test_other_is_always_an_answer_and_blank_rows_are_kept():
+    content = b"target,sense,key\ncrane,Other,a1\ncrane,,a2\nmy note,,\ncrane,,a1"
+    answers = read_answers([("a.csv", content)], {"crane": ["bird"]})
+    assert [answer[1:3] for answer in answers] == [("a1", "other"), ("a2", None)]
+
+
+def test_a_sheet_is_told_from_examples():
+    assert is_sheet("a.csv", sheet_with("text").encode())
+    assert not is_sheet("a.csv", b"key,target,sense,text\nk1,crane,bird,A crane.")
+    assert not is_sheet("a.csv", b"target,sense,text\ncrane,bird,A crane.")

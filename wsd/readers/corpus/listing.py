@@ -22,7 +22,7 @@ _COMMIT = re.compile(r"(.*)/_delta_log/(\d+)\.json")
 _MARKERS = ("_SUCCESS", "_committed", "_started", "_metadata", "_common_metadata", ".DS_Store")
 _SIGNS_OF_A_STORE = re.compile(r"(.*)/(?:_lock|_leases/\w+|_unfinished/\w+\.json)")
 _IN_A_STORE = (
-    "occurrences labels rules models shards rejects runs vectors _lock _leases _unfinished"
+    "occurrences labels rules models shards rejects runs vectors audits _lock _leases _unfinished"
 )
 
 

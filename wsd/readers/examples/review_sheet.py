@@ -3,75 +3,150 @@
 import csv
 import io
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
-from typing import Any
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
 
 from wsd.core.concordance import Line, on_one_line
 from wsd.core.errors import InputError
+from wsd.core.spreadsheet import BYTE_ORDER_MARK, defused
 from wsd.core.wording import list_some
 from wsd.readers.files.decoding import decode_record
+from wsd.readers.files.names import TABLE_FORMATS, plain_path
 from wsd.readers.mistakes import Mistakes
 from wsd.readers.options import ReadOptions
 from wsd.readers.tables.columns import BrokenRow, TableRow, find_column
 from wsd.readers.tables.delimited import delimited_rows
 from wsd.readers.tables.workbook import ZIP_SIGNATURE, workbook_rows
 
-_HEADER = "target before word after predicted sense confidence rule doc_id source key".split()
+OTHER_SENSE = "other"  # none of the named ones. It is an answer even where no model has it.
+# A key starts with a letter, or a spreadsheet would round the number.
+_REVIEW_KEY, AUDIT_KEY = "k", "a"
+_KEY = re.compile(rf"[{_REVIEW_KEY}{AUDIT_KEY}]-?\d+")
+_LINE, _PLACE = "target before word after".split(), "doc_id source start_char key".split()
 _NEEDED = ("target", "sense", "key")
 _CONTEXT_CHARS = 150
-_KEY = re.compile(r"k(-?\d+)")  # with a letter, or a spreadsheet would round the number
-_FORMULA_STARTS = ("=", "+", "-", "@")
-# A spreadsheet that splits at semicolons starts a cell after each, whatever the quotes say.
-_FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[\s"]*[=+\-@])')
+
+
+class Answer(NamedTuple):
+    """A row of a sheet."""
+
+    target: str
+    key: str
+    sense: str | None  # None if it was left blank
+    start_char: int | None  # None if the sheet has lost it
+    where: str
+
+    @property
+    def is_audited(self) -> bool:
+        return self.key.startswith(AUDIT_KEY)
+
+    @property
+    def window_key(self) -> str:
+        return self.key.removeprefix(_REVIEW_KEY)
 
 
 def review_sheet(labels: Iterable[Mapping[str, Any]]) -> str:
+    rows = ({**one, "predicted": one["sense"], "key": _REVIEW_KEY + one["key"]} for one in labels)
+    return _sheet([*_LINE, "predicted", "sense", "confidence", "rule", *_PLACE], rows)
+
+
+def audit_sheet(labels: Iterable[Mapping[str, Any]], senses: Mapping[str, Sequence[str]]) -> str:
+    """It shows nothing of what the model said, which would sway the answers."""
+    choices = {target: " | ".join(_with_other(own)) for target, own in senses.items()}
+    rows = ({**one, "choices": choices[one["target"]]} for one in labels)
+    return _sheet([*_LINE, "sense", "choices", *_PLACE], rows)
+
+
+def _sheet(header: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> str:
     sheet = io.StringIO()
-    sheet.write("\ufeff")  # without it, Excel does not read UTF-8
+    sheet.write(BYTE_ORDER_MARK)
     writer = csv.writer(sheet)
-    writer.writerow(_HEADER)
-    for label in labels:
-        cells = {**label, **Line.of(label, _CONTEXT_CHARS)._asdict()}
-        cells |= {"predicted": label["sense"], "sense": None, "key": "k" + label["key"]}
-        writer.writerow(_as_text(cells[name]) for name in _HEADER)
+    writer.writerow(header)
+    for row in rows:
+        cells = {**row, **Line.of(row, _CONTEXT_CHARS)._asdict(), "sense": None}
+        writer.writerow(_as_text(cells.get(name)) for name in header)
     return sheet.getvalue()
 
 
 def _as_text(value: object) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
-    text = "" if value is None else on_one_line(str(value)).strip()
-    text = _FORMULA_AFTER_SEMICOLON.sub(";'", text)
-    is_formula = unicodedata.normalize("NFKC", text).lstrip('" ').startswith(_FORMULA_STARTS)
-    return f"'{text}" if is_formula else text
+    return defused("" if value is None else on_one_line(str(value)).strip())
+
+
+def _with_other(senses: Sequence[str]) -> list[str]:
+    return [*senses, *[OTHER_SENSE] * (OTHER_SENSE not in map(str.casefold, senses))]
+
+
+def is_sheet(name: str, content: bytes) -> bool:
+    """Whether a table is from `wsd review` or `wsd audit`. Examples have their text in a column."""
+    if TABLE_FORMATS.get(plain_path(name).suffix, "csv") not in ("csv", "xlsx"):
+        return False
+    with suppress(InputError, csv.Error):
+        for _, cells in islice(_cells(content), 1):
+            return bool(_KEY.fullmatch(cells["key"])) and not cells.keys() & {"text", "sentence"}
+    return False
 
 
 def read_corrections(
     files: Sequence[tuple[str, bytes]], senses: Mapping[str, Sequence[str]]
 ) -> dict[str, dict[str, str]]:
-    """Per target, the sense of each key. `senses` are those that each target may be given."""
+    """Per target, the sense of each window's key."""
     corrections: dict[str, dict[str, str]] = defaultdict(dict)
+    for answer in read_answers(files, senses):
+        if answer.is_audited:
+            raise InputError(
+                f"{answer.where}: this row is from an audit, which must not teach the model that "
+                "it scores. Give it to `wsd audit`, and draw rows to correct with `wsd review`."
+            )
+        if answer.sense:
+            corrections[answer.target][answer.window_key] = answer.sense
+    return dict(corrections)
+
+
+def read_answers(
+    files: Sequence[tuple[str, bytes]], senses: Mapping[str, Sequence[str]]
+) -> list[Answer]:
+    """One per key, blank or not. `senses` are those that each target may be given."""
+    answers: dict[tuple[str, str], Answer] = {}
     mistakes = Mistakes()
     for name, content in files:
         with mistakes.at(name):
-            for number, cells in _answered_rows(content):
-                with mistakes.at(f"{name}, row {number}"):
-                    target = _one_of(cells["target"], list(senses), "target")
-                    sense = _one_of(cells["sense"], senses[target], f'sense of "{target}"')
-                    key = _KEY.fullmatch(cells["key"])
-                    if not key:
-                        raise InputError("the key is damaged. Copy it from `wsd review`'s file.")
-                    if corrections[target].setdefault(key[1], sense) != sense:
-                        raise InputError("an earlier row gives this occurrence another sense.")
-    mistakes.raise_if_any("the corrections")
-    if not corrections:
+            for number, cells in _cells(content):
+                with mistakes.at(where := f"{name}, row {number}"):
+                    if new := _answer(cells, senses, where):
+                        old = answers.get(new[:2], new)
+                        if old.sense and new.sense and old.sense != new.sense:
+                            raise InputError("an earlier row gives this occurrence another sense.")
+                        answers[new[:2]] = old if old.sense else new
+    mistakes.raise_if_any("the sheet")
+    if not any(answer.sense for answer in answers.values()):
         raise InputError(
             f"{list_some([name for name, _ in files])}: the column `sense` is empty. Write the "
-            "right sense there in each row that you checked, even if `predicted` was right."
+            "right sense there in each row that you checked, even if the model was right."
         )
-    return dict(corrections)
+    return list(answers.values())
+
+
+def _answer(
+    cells: Mapping[str, str], senses: Mapping[str, Sequence[str]], where: str
+) -> Answer | None:
+    """None for a row with no answer that is none of ours, such as a note or a total."""
+    key, start = cells["key"].lower(), cells.get("start_char", "")
+    try:
+        target = _one_of(cells["target"], list(senses), "target")
+        if not _KEY.fullmatch(key):
+            raise InputError("the key is damaged. Copy it from the sheet as it was written.")
+    except InputError:
+        if cells["sense"]:
+            raise
+        return None
+    choices = _with_other(senses[target])
+    sense = _one_of(cells["sense"], choices, f'sense of "{target}"') if cells["sense"] else None
+    return Answer(target, key, sense, int(start) if start.isdecimal() else None, where)
 
 
 def _rows(content: bytes) -> Iterable[TableRow | BrokenRow]:
@@ -80,18 +155,20 @@ def _rows(content: bytes) -> Iterable[TableRow | BrokenRow]:
     return delimited_rows([content], ReadOptions(encoding=_encoding(content)), ["key"])
 
 
-def _answered_rows(content: bytes) -> Iterable[tuple[int, dict[str, str]]]:
+def _cells(content: bytes) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's number, and its cells in the columns that we look at."""
+    locate = cache(find_column)
     for row in _rows(content):
         if isinstance(row, BrokenRow):
             raise InputError(f"row {row.number}: {row.reason}.")
         _, number, names, values = row
         cells = {}
-        for name in _NEEDED:
-            if (column := find_column(names, name)) is None:
-                raise InputError(f'no column "{name}". Keep the columns that `wsd review` wrote.')
-            cells[name] = values[column].strip()
-        if cells["sense"]:
-            yield number, cells
+        for name in (*_NEEDED, "start_char", "text", "sentence"):
+            if (column := locate(names, name)) is not None:
+                cells[name] = values[column].strip()
+            elif name in _NEEDED:
+                raise InputError(f'no column "{name}". Keep the columns that the sheet came with.')
+        yield number, cells
 
 
 def _encoding(content: bytes) -> str:

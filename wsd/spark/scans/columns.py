@@ -129,7 +129,7 @@ def delta_scan(shard: Shard, already_read: list[str], task_bytes: int) -> Scan:
     scan = _column_scan(table, (F.lit(shard.source), F.lit(0)), fields, shard.options, task_bytes)
     read = scan.pieces
 
-    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen | None) -> Iterator[Piece]:
         return ((source, map(_placed_by_id, rows)) for source, rows in read(batches, screen))
 
     return scan._replace(pieces=pieces)
@@ -205,7 +205,7 @@ def _column_scan(
             positions = part["position"].to_pylist()
             yield from column_documents(positions, columns, fields, options, from_path)
 
-    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen | None) -> Iterator[Piece]:
         for (file, _), parts in runs_by_piece(batches):
             yield to_uri(from_uri(file)), documents(from_uri(file), parts)
 

@@ -26,7 +26,7 @@ def local_scan(shards: Sequence[Shard], task_bytes: int, optional: tuple[str, ..
     tasks = _even_tasks(shards, task_bytes)
     parts = spark_session().sparkContext.broadcast(tasks)
 
-    def records(path: str, part: tuple[int, int], screen: Screen) -> Iterator[Record]:
+    def records(path: str, part: tuple[int, int], screen: Screen | None) -> Iterator[Record]:
         try:
             with open(shown(path), "rb") as file:
                 yield from read_shard(
@@ -36,7 +36,7 @@ def local_scan(shards: Sequence[Shard], task_bytes: int, optional: tuple[str, ..
             kind = InputError if isinstance(error, PermissionError) else CutShortError
             raise kind(f"cannot be read by an executor: {error.strerror}.") from None
 
-    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen | None) -> Iterator[Piece]:
         for task in (number for batch in batches for number in batch["id"].to_pylist()):
             for source, part in parts.value[task]:
                 yield source, records(from_uri(source), part, screen)

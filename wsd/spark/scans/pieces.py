@@ -21,7 +21,8 @@ FILE_COST_BYTES = 16 << 10
 GONE = "cannot be read: it has been moved or deleted since the run began."
 
 Piece = tuple[str, Iterator[Record]]  # a source, and some or all of its records
-PieceReader = Callable[[Iterable[pa.RecordBatch], Screen], Iterator[Piece]]  # on the executors
+# It runs on the executors. Without a screen, it passes over no document.
+PieceReader = Callable[[Iterable[pa.RecordBatch], Screen | None], Iterator[Piece]]
 
 
 class Scan(NamedTuple):
@@ -40,7 +41,7 @@ def failing_scan(failures: Mapping[str, InputError], options: ReadOptions) -> Sc
         yield from ()
         raise error
 
-    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen | None) -> Iterator[Piece]:
         for _ in batches:
             yield from ((source, records(error)) for source, error in failures.items())
 

@@ -26,7 +26,7 @@ def whole_file_scan(shards: Sequence[Shard], task_bytes: int, optional: tuple[st
     reader = spark_session().read.format("binaryFile").option("recursiveFileLookup", True)
     frame = reader.load(paths_of(shards)).select("_metadata.file_path", "content")
 
-    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen | None) -> Iterator[Piece]:
         for batch in batches:
             for file, content in zip(batch["file_path"].to_pylist(), batch["content"], strict=True):
                 path, data = from_uri(file), BytesIO(content.as_py())
@@ -60,7 +60,7 @@ def _line_scan(shards: Sequence[Shard], task_bytes: int, *, splits: bool) -> Sca
         places = _first_lines(frame) if splits else {}
 
     def records(
-        file: str, start: int, parts: Iterable[pa.RecordBatch], screen: Screen
+        file: str, start: int, parts: Iterable[pa.RecordBatch], screen: Screen | None
     ) -> Iterator[Record]:
         first, last = places.get((file, start), (0, True))
         chunks = (_joined_lines(part["line"]) for part in parts)
@@ -69,7 +69,7 @@ def _line_scan(shards: Sequence[Shard], task_bytes: int, *, splits: bool) -> Sca
             chunks, format, options, first, ends_shard=last, screen=screen, from_path=from_path
         )
 
-    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen) -> Iterator[Piece]:
+    def pieces(batches: Iterable[pa.RecordBatch], screen: Screen | None) -> Iterator[Piece]:
         for (file, start), parts in runs_by_piece(batches):
             yield to_uri(from_uri(file)), records(file, start, parts, screen)
 

@@ -1,0 +1,8 @@
+"""`wsd export` for spark-submit. It takes the same options."""
+
+import sys
+
+from wsd.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["export", *sys.argv[1:]]))

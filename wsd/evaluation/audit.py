@@ -1,0 +1,145 @@
+"""What a store's audits say of a model's labels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from wsd.core.errors import InputError
+from wsd.core.wording import counted
+from wsd.evaluation.estimates import Checked, Estimate, Estimator, Threshold, thresholds
+from wsd.evaluation.strata import Stratum
+from wsd.readers.examples.review_sheet import OTHER_SENSE, Answer
+from wsd.store.audits import AuditRow, read_audits
+from wsd.store.models import Version, active_versions, load_models
+from wsd.store.samples import labels_at
+from wsd.store.store import Store
+
+
+class SenseFigures(NamedTuple):
+    sense: str
+    precision: Estimate
+    recall: Estimate
+    share: Estimate  # of all occurrences, corrected for the model's errors
+    labelled_share: float
+    threshold: Threshold | None  # for the precision that was asked for
+
+
+class AuditFigures(NamedTuple):
+    target: str
+    model_version: int  # the one that is scored
+    drawn_at: datetime
+    labels: int  # those that the rows were drawn from
+    answers: int
+    blank: int
+    accuracy: Estimate
+    senses: list[SenseFigures]
+    notes: list[str]
+
+
+def latest_audit(store: Store, target: str) -> AuditFigures | None:
+    """The figures of the target's active model, or None if no audit of it has an answer."""
+    if rows := answered_audits(read_audits(store)).get(target):
+        return score_audit(store, rows, active_versions(store, [target])[0])
+    return None
+
+
+def with_answers(rows: Iterable[AuditRow], answers: Sequence[Answer]) -> list[AuditRow]:
+    """A new answer replaces an older one. A blank leaves it alone."""
+    given = {(one.target, one.key): one.sense for one in answers if one.sense}
+    return [row._replace(answer=given.get((row.target, row.key), row.answer)) for row in rows]
+
+
+def answered_audits(
+    rows: Sequence[AuditRow], answers: Sequence[Answer] = ()
+) -> dict[str, list[AuditRow]]:
+    """Per target, the latest audit with an answer; or, given `answers`, with one of those.
+
+    It has a row per label that was asked about. A sheet with no answer at all does not count.
+    """
+    keys = {one.key for one in answers if one.sense}
+    chosen = {row.target: row.audit for row in rows if row.answer and (row.key in keys or not keys)}
+    if keys and not chosen:
+        raise InputError(
+            "No row of the sheet is in the store's audits. Give the store that it was drawn from."
+        )
+    returned = {(row.target, row.drawn_at) for row in rows if row.answer}
+    audits: dict[str, dict[int, AuditRow]] = defaultdict(dict)
+    for row in rows:
+        if row.audit == chosen.get(row.target) and (row.target, row.drawn_at) in returned:
+            own = audits[row.target]
+            own[row.place] = row if row.answer else own.get(row.place, row)
+    return {target: list(own.values()) for target, own in sorted(audits.items())}
+
+
+def stratum_of(row: AuditRow) -> Stratum:
+    return Stratum(row.sense, row.least_confidence, row.stratum_labels)
+
+
+def weights(rows: Sequence[AuditRow]) -> dict[AuditRow, float]:
+    """How many labels each answered row of an audit stands for."""
+    answers = Counter(stratum_of(row) for row in rows if row.answer)
+    return {row: row.stratum_labels / answers[stratum_of(row)] for row in rows if row.answer}
+
+
+def score_audit(
+    store: Store, rows: Sequence[AuditRow], version: Version, precision: float | None = None
+) -> AuditFigures:
+    checked = [Checked(stratum_of(row), row.sense, row.confidence, row.answer) for row in rows]
+    notes: list[str] = []
+    if blank := sum(row.answer is None for row in rows):
+        notes.append(
+            f"{blank:,} of {counted(len(rows), 'row')} have no answer. The figures take them to be "
+            "like the answered ones. If they were the hard ones, the figures are too good."
+        )
+    if version.model_version != rows[0].model_version:
+        checked, more = _by_another_version(store, rows, checked, version)
+        notes += more
+    strata = {row.stratum for row in checked}
+    labels = sum(one.labels for one in strata)
+    if unseen := strata - {row.stratum for row in checked if row.answer}:
+        notes.append(
+            f"No answer speaks for {sum(one.labels for one in unseen) / labels:.1%} of the labels, "
+            "so read the intervals and not the values. Answer more rows."
+        )
+    seen = {sense for row in checked for sense in (row.sense, row.answer) if sense}
+    senses = sorted({*version.outline.all_senses, *seen})
+    estimator = Estimator(checked, {*senses, OTHER_SENSE})
+    least = thresholds(checked, {*senses, OTHER_SENSE}, precision) if precision else {}
+    figures = [
+        SenseFigures(
+            sense,
+            estimator.precision(sense),
+            estimator.recall(sense),
+            estimator.share(sense),
+            estimator.labelled_share(sense).value,
+            least.get(sense),
+        )
+        for sense in senses
+    ]
+    counts = labels, sum(row.answer is not None for row in checked), blank
+    scored = version.target, version.model_version, rows[0].drawn_at
+    return AuditFigures(*scored, *counts, estimator.accuracy(), figures, notes)
+
+
+def _by_another_version(
+    store: Store, rows: Sequence[AuditRow], as_drawn: Sequence[Checked], version: Version
+) -> tuple[list[Checked], list[str]]:
+    labels = labels_at(store, [row.spot for row in rows], load_models(store, [version]))
+    checked, gone, corrected = [], 0, 0
+    for row, drawn in zip(rows, as_drawn, strict=True):
+        if not (label := labels.get(row.spot)):
+            gone += row.answer is not None
+            checked.append(drawn._replace(answer=None))
+        elif label.is_corrected:
+            # One correction mends one label, and not all those that its row stands for.
+            corrected += (label.sense, label.confidence) != (drawn.sense, drawn.confidence)
+            checked.append(drawn)
+        else:
+            checked.append(drawn._replace(sense=label.sense, confidence=label.confidence or 0))
+    notes = {
+        f"Left out, since their documents have changed: {counted(gone, 'answer')}.": gone,
+        f"Corrected since the draw, and scored as drawn: {counted(corrected, 'row')}. "
+        "They have taught this model, so draw a new audit.": corrected,
+    }
+    return checked, [note for note, count in notes.items() if count]
