@@ -25,7 +25,7 @@ from wsd.core.config import Config, Sense, Target
 from wsd.evaluation.estimates import Checked, Estimate, Estimator, thresholds
 from wsd.evaluation.pseudowords import MASK, masked_rows
 from wsd.evaluation.scores import wilson_interval
-from wsd.evaluation.shares import share_interval
+from wsd.evaluation.shares import Sizes, share_interval
 from wsd.evaluation.strata import stratify
 from wsd.learn.fit import fit
 from wsd.learn.material import Material
@@ -153,7 +153,9 @@ def exported_shares(labels: Population, documents: int) -> np.ndarray:
     held = []
     for chosen in random.integers(len(sizes), size=(10 * TIMES, documents)):
         count, total = counts[chosen].sum(), sizes[chosen].sum()
-        ours = share_interval(count / total, total, (sizes[chosen] ** 2).sum())
+        ours = share_interval(
+            count, Sizes(documents, total, (sizes[chosen] ** 2).sum(), sizes[chosen].max())
+        )
         held.append(
             [low <= is_first.mean() <= high for low, high in (ours, wilson_interval(count, total))]
         )

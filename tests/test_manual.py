@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from planted import read_sheet, write_sheet
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -51,6 +52,9 @@ def test_a_page_runs_as_written(page, sample_store, tmp_path):
             run("bash", "-ec", code)
             if "wsd review" in code:
                 confirm_labels(tmp_path / "review.csv")
+            if "--output audit.csv" in code:
+                rows = read_sheet(tmp_path / "audit.csv")
+                write_sheet(tmp_path / "audit.csv", [row | {"sense": "other"} for row in rows])
     run(sys.executable, "-c", "\n".join(code for kind, code in blocks(page) if kind == "python"))
 
 

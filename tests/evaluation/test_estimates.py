@@ -5,7 +5,7 @@ import pytest
 
 from wsd.evaluation.estimates import UNKNOWN, Checked, Estimator, thresholds
 from wsd.evaluation.scores import wilson_interval
-from wsd.evaluation.shares import share_interval
+from wsd.evaluation.shares import Sizes, share_interval
 from wsd.evaluation.strata import Stratum, stratify
 
 SENSES = ["bird", "machine", "other"]
@@ -112,6 +112,9 @@ def test_a_share_s_interval_holds_where_senses_come_in_bursts():
     random, held = np.random.default_rng(0), []
     for _ in range(500):
         sizes, is_bird = random.geometric(0.15, 40), random.random(40) < 0.3
-        low, high = share_interval(sizes @ is_bird / sizes.sum(), sizes.sum(), sizes @ sizes)
+        low, high = share_interval(
+            sizes @ is_bird, Sizes(40, sizes.sum(), sizes @ sizes, sizes.max())
+        )
         held.append(low <= 0.3 <= high)
-    assert 0.93 <= np.mean(held) <= 0.99
+    assert np.mean(held) >= 0.95
+    assert share_interval(30, Sizes(100, 100, 100, 1)) == pytest.approx(wilson_interval(30, 100))

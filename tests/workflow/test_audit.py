@@ -11,7 +11,7 @@ from planted import (
     write_sheet,
 )
 
-from wsd.evaluation.audit import latest_audit
+from wsd.evaluation.audit import latest_audits
 from wsd.store.store import Store
 
 # Every fifth document is about neither sense, by the judgement of whoever answers.
@@ -46,12 +46,12 @@ def test_sheets_add_up_until_the_figures_are_exact(site, wsd, tmp_path):
     assert len(set(map(place, rows))) == 40
     assert not {"bird", "machine"} & {cell for row in rows for cell in row.values()}
     assert not {"predicted", "confidence", "rule"} & set(rows[0])
-    assert latest_audit(Store(str(site.store)), "crane") is None
+    assert latest_audits(Store(str(site.store))) == {}
 
     write_sheet(first, [*answered(rows[:35]), *rows[35:38]])  # three are blank, and two deleted
     assert "may hold your edits" in wsd("audit", *store, "--output", first, status=2).err
     out = wsd("audit", first, *store, "--precision", 0.99).out
-    assert "5 of 40 rows have no answer" in out and "For a precision of 99%" in out
+    assert "No answer in 5 of 40 rows" in out and "For a precision of 99%" in out
     version = table_version(site.store, "audits")
     assert wsd("audit", first, *store, "--json").json == wsd("audit", *store, "--json").json
     assert table_version(site.store, "audits") == version
@@ -74,7 +74,7 @@ def test_sheets_add_up_until_the_figures_are_exact(site, wsd, tmp_path):
             assert [*figures[sense][name].values()] == pytest.approx([fact] * 3, abs=1e-4)
         assert scores["senses"][sense]["precision"] == pytest.approx(facts["precision"])
     assert figures["other"]["share"]["value"] > 0.1
-    assert latest_audit(Store(str(site.store)), "crane").answers == len(labels)
+    assert latest_audits(Store(str(site.store)))["crane"].answers == len(labels)
 
 
 def test_an_audit_gates_scores_later_versions_and_teaches_none(site, wsd, tmp_path):
@@ -112,6 +112,7 @@ def test_a_row_that_is_corrected_after_the_draw_is_scored_as_drawn(site, wsd, tm
     rows = [row | {"sense": "other" if place(row) == place(corrected) else "bird"} for row in rows]
     wsd("audit", write_sheet(sheet, rows), *store)
     wsd("correct", write_sheet(review, [corrected | {"sense": "other"}]), *store)
+    wsd("report", *store, "--output", tmp_path / "report.html")  # the model has no such sense
     scored = wsd("audit", *store, "--json")
     assert "scored as drawn: 1 row" in scored.err
     assert (scored.json[-1]["sense"], scored.json[-1]["recall"]["value"]) == ("other", 0)

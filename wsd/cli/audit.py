@@ -36,9 +36,8 @@ def audit(arguments: Namespace, inputs: Inputs) -> None:
     if arguments.json:
         output.print_json([_json(one, sense) for one in figures for sense in one.senses])
         for one in figures:
-            print(
-                "".join(f"! {one.target}: {note}\n" for note in one.notes), end="", file=sys.stderr
-            )
+            for note in one.notes:
+                print(f"! {one.target}: {note}", file=sys.stderr)
         return
     for one in figures:
         _print_figures(one, arguments.precision)
@@ -89,15 +88,12 @@ def _print_figures(audit: AuditFigures, precision: float | None) -> None:
 
 def _advice(sense: SenseFigures) -> str:
     if not sense.threshold:
-        return "out of reach, by these answers. Improve the model first."
+        return "out of reach. In these answers, no confidence is clearly good enough."
     confidence, precision, recall, more_rows = sense.threshold
     kept = f"a confidence of {confidence:g} or more" if confidence else "any confidence"
     figures = f"{kept} gives precision {_percent(precision)} and recall {_percent(recall)}."
-    return (
-        f"not shown yet; it needs about {more_rows:,} more rows. So far, {figures}"
-        if more_rows
-        else figures
-    )
+    pending = f"not shown yet; it needs about {counted(more_rows, 'more row')}. So far, "
+    return pending * bool(more_rows) + figures
 
 
 def _percent(estimate: Estimate) -> str:

@@ -1,18 +1,17 @@
 """What a store's audits say of a model's labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from wsd.core.errors import InputError
 from wsd.core.wording import counted
 from wsd.evaluation.estimates import Checked, Estimate, Estimator, Threshold, thresholds
 from wsd.evaluation.strata import Stratum
 from wsd.readers.examples.review_sheet import OTHER_SENSE, Answer
 from wsd.store.audits import AuditRow, read_audits
 from wsd.store.models import Version, active_versions, load_models
-from wsd.store.samples import labels_at
+from wsd.store.samples import Spot, Verdict, labels_at
 from wsd.store.store import Store
 
 
@@ -37,11 +36,12 @@ class AuditFigures(NamedTuple):
     notes: list[str]
 
 
-def latest_audit(store: Store, target: str) -> AuditFigures | None:
-    """The figures of the target's active model, or None if no audit of it has an answer."""
-    if rows := answered_audits(read_audits(store)).get(target):
-        return score_audit(store, rows, active_versions(store, [target])[0])
-    return None
+def latest_audits(store: Store, targets: Sequence[str] = ()) -> dict[str, AuditFigures]:
+    """The active models' figures, for those of the targets that have an audit with answers."""
+    figures = score_audits(
+        store, answered_audits(read_audits(store)), active_versions(store, targets)
+    )
+    return {one.target: one for one in figures}
 
 
 def with_answers(rows: Iterable[AuditRow], answers: Sequence[Answer]) -> list[AuditRow]:
@@ -59,10 +59,6 @@ def answered_audits(
     """
     keys = {one.key for one in answers if one.sense}
     chosen = {row.target: row.audit for row in rows if row.answer and (row.key in keys or not keys)}
-    if keys and not chosen:
-        raise InputError(
-            "No row of the sheet is in the store's audits. Give the store that it was drawn from."
-        )
     returned = {(row.target, row.drawn_at) for row in rows if row.answer}
     audits: dict[str, dict[int, AuditRow]] = defaultdict(dict)
     for row in rows:
@@ -82,18 +78,35 @@ def weights(rows: Sequence[AuditRow]) -> dict[AuditRow, float]:
     return {row: row.stratum_labels / answers[stratum_of(row)] for row in rows if row.answer}
 
 
-def score_audit(
-    store: Store, rows: Sequence[AuditRow], version: Version, precision: float | None = None
+def score_audits(
+    store: Store,
+    audits: Mapping[str, Sequence[AuditRow]],
+    versions: Sequence[Version],
+    precision: float | None = None,
+) -> list[AuditFigures]:
+    """Of the versions whose target has one."""
+    versions = [one for one in versions if one.target in audits]
+    others = [one for one in versions if one.model_version != audits[one.target][0].model_version]
+    spots = [row.spot for one in others for row in audits[one.target]]
+    labels = labels_at(store, spots, load_models(store, others)) if others else {}
+    return [_figures(audits[one.target], one, labels, precision) for one in versions]
+
+
+def _figures(
+    rows: Sequence[AuditRow],
+    version: Version,
+    verdicts: Mapping[Spot, Verdict],
+    precision: float | None,
 ) -> AuditFigures:
     checked = [Checked(stratum_of(row), row.sense, row.confidence, row.answer) for row in rows]
     notes: list[str] = []
     if blank := sum(row.answer is None for row in rows):
         notes.append(
-            f"{blank:,} of {counted(len(rows), 'row')} have no answer. The figures take them to be "
-            "like the answered ones. If they were the hard ones, the figures are too good."
+            f"No answer in {blank:,} of {counted(len(rows), 'row')}. The figures take blank rows "
+            "to be like the others. If they were the hard ones, the figures are too good."
         )
     if version.model_version != rows[0].model_version:
-        checked, more = _by_another_version(store, rows, checked, version)
+        checked, more = _by_another_version(rows, checked, verdicts)
         notes += more
     strata = {row.stratum for row in checked}
     labels = sum(one.labels for one in strata)
@@ -123,9 +136,8 @@ def score_audit(
 
 
 def _by_another_version(
-    store: Store, rows: Sequence[AuditRow], as_drawn: Sequence[Checked], version: Version
+    rows: Sequence[AuditRow], as_drawn: Sequence[Checked], labels: Mapping[Spot, Verdict]
 ) -> tuple[list[Checked], list[str]]:
-    labels = labels_at(store, [row.spot for row in rows], load_models(store, [version]))
     checked, gone, corrected = [], 0, 0
     for row, drawn in zip(rows, as_drawn, strict=True):
         if not (label := labels.get(row.spot)):

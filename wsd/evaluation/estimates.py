@@ -155,6 +155,7 @@ def thresholds(
     A sense is left out if even twenty times the rows would not show one.
     """
     answered = sum(row.answer is not None for row in rows)
+    labels = sum(stratum.labels for stratum in {row.stratum for row in rows})
     kept = {
         least: [row if row.confidence >= least else row._replace(sense=None) for row in rows]
         for least in _CONFIDENCES
@@ -166,7 +167,7 @@ def thresholds(
             pending = [one for one in senses if one not in found]
             if hopeful := [one for one in pending if present.precision(one).value >= precision]:
                 then = present if growth == 1 else Estimator(kept[least], senses, growth)
-                more = int(np.ceil(answered * (growth - 1)))
+                more = min(int(np.ceil(answered * (growth - 1))), labels - answered)
                 found |= {
                     sense: Threshold(least, present.precision(sense), present.recall(sense), more)
                     for sense in hopeful

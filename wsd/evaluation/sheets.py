@@ -35,7 +35,10 @@ def sheet_answers(store: Store, files: Sequence[tuple[str, bytes]]) -> list[Answ
 
 def _audit_gold(store: Store, answers: Sequence[Answer] = ()) -> list[Answered]:
     """The audits that the answers belong to, or else each target's latest."""
-    audits = answered_audits(with_answers(read_audits(store), answers), answers)
+    stored = read_audits(store)
+    if answers:
+        warn_of_unknown(answers, {(row.target, row.key) for row in stored})
+    audits = answered_audits(with_answers(stored, answers), answers)
     if not audits:
         raise InputError(f"{store} has no audit with answers. See `wsd audit --help`.")
     return [

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
@@ -98,10 +98,10 @@ def take_census(store: Store, targets: Collection[str]) -> dict[str, Census]:
     return census
 
 
-def draw_labels(store: Store, quotas: list[Quota], taken: Mapping[str, list[int]]) -> pa.Table:
+def draw_labels(store: Store, quotas: list[Quota], taken: Collection[int]) -> pa.Table:
     """At random, with their windows. `stratum` is the index of a label's quota.
 
-    `taken` has the places that each target's earlier sheets have asked about.
+    `taken` has the places that earlier sheets have asked about.
     """
     strata = pd.DataFrame(quotas).fillna({"sense": ""}).sort_values("least_confidence")
     strata = strata.astype({"sense": object}).reset_index(names="stratum")
@@ -110,9 +110,7 @@ def draw_labels(store: Store, quotas: list[Quota], taken: Mapping[str, list[int]
 
     def prepare(rows: pa.Table) -> pa.Table:
         rows = _with_places(of_targets(rows, targets)).sort_by("confidence")
-        for target, places in taken.items():
-            is_taken = pc.is_in(rows["place"], pa.array(places, pa.int64()))
-            rows = rows.filter(pc.invert(pc.and_(is_taken, pc.equal(rows["target"], target))))
+        rows = rows.filter(pc.invert(pc.is_in(rows["place"], pa.array(taken, pa.int64()))))
         labels = rows.select(["target", "sense", "confidence"]).to_pandas().fillna({"sense": ""})
         placed = pd.merge_asof(
             labels,
@@ -135,7 +133,7 @@ def draw_labels(store: Store, quotas: list[Quota], taken: Mapping[str, list[int]
 
 def _with_places(labels: pa.Table) -> pa.Table:
     """Add a hash of where each label is. No confidence counts as 0."""
-    keys = labels.select(["source", "doc_id", "start_char"]).to_pandas()
+    keys = labels.select(["target", "source", "doc_id", "start_char"]).to_pandas()
     places = pd.util.hash_pandas_object(keys, index=False).to_numpy().view(np.int64)
     confidence = labels["confidence"].fill_null(0.0)
     labels = labels.drop_columns("confidence").append_column("confidence", confidence)

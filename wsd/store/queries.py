@@ -61,10 +61,7 @@ def _first(rows: str, group: str, order: str, count: int, rank: str) -> str:
 
 
 def tallies_by(selection: Selection, column: str, period: str | None) -> str:
-    """Per target, value and sense: the labels; and the value's labels, documents and squares.
-
-    The squares are the sum, over its documents, of the square of each one's labels.
-    """
+    """Per target, value and sense: the labels, and the `Sizes` of all the value's documents."""
     value = sql.quoted(column)
     if period:
         date = "^dddd-dd-dd"[: PERIODS[period] + 1].replace("d", "[0-9]")
@@ -76,10 +73,11 @@ def tallies_by(selection: Selection, column: str, period: str | None) -> str:
                 CASE WHEN {selection.is_sure} THEN sense END AS sense
             FROM {{labels}} WHERE {selection.of_targets}
         )
-        SELECT target, value, sense, labels, total, documents, squares
+        SELECT target, value, sense, labels, documents, total, squares, largest
         FROM (SELECT target, value, sense, count(*) AS labels FROM chosen GROUP BY 1, 2, 3) s
         JOIN (
-            SELECT target, value, sum(n) AS total, count(*) AS documents, sum(n * n) AS squares
+            SELECT target, value, count(*) AS documents, sum(n) AS total,
+                sum(n * n) AS squares, max(n) AS largest
             FROM (
                 SELECT target, value, count(*) AS n FROM chosen
                 GROUP BY target, value, source, doc_id

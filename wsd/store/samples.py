@@ -1,5 +1,6 @@
 """Bounded samples of the labels, with their text. None depends on the order of the rows."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ _WINDOW = pa.schema(
 )
 _ANALYSIS = "analysis", "tokens_before", "tokens_after", "parse"
 ANALYSED = pa.schema([*_WINDOW, *map(OCCURRENCES.field, _ANALYSIS)])  # enough to extract features
+_TEXT = pa.schema(map(OCCURRENCES.field, ["target", "text_hash"]))
 
 
 class Spot(NamedTuple):
@@ -59,20 +61,20 @@ def worth_checking(store: Store, targets: Collection[str], per_target: int) -> p
 
     Those in an audit are passed over, since a correction would teach the model its answer.
     """
-    audited = store.read(tables.AUDITS).select(Spot._fields)
+    audited = set(_spots(store.read(tables.AUDITS)))
+    spare = max(Counter(spot.target for spot in audited).values(), default=0)
 
     def prepare(rows: pa.Table) -> pa.Table:
         unchecked = pc.not_equal(rows["rule"], CORRECTED).fill_null(True)
         return _with_lots(of_targets(rows.filter(unchecked), targets))
 
     def shrink(rows: pa.Table) -> pa.Table:
-        return least_certain(rows, per_target * _COPIES + len(audited))
+        return least_certain(rows, per_target * _COPIES + spare)
 
     rows = with_windows(
         store, store.fold(tables.LABELS, Fold(_LABEL.names, _DRAWN, prepare, shrink))
     )
-    known = set(_spots(audited))
-    rows = rows.filter(pa.array([spot not in known for spot in _spots(rows)], pa.bool_()))
+    rows = rows.filter(pa.array([spot not in audited for spot in _spots(rows)], pa.bool_()))
     rows = rows.append_column("key", pa.array(window_keys(rows), pa.string()))
     return _first(_first(rows, ["target", "key"], 1), ["target"], per_target)
 
@@ -130,11 +132,12 @@ def spots_of_windows(store: Store, answers: Sequence[Answer]) -> dict[tuple[str,
 
 def labels_at(store: Store, spots: Collection[Spot], models: Models) -> dict[Spot, Verdict]:
     """What any models say of stored occurrences, each in its whole document, as a run would."""
-    hashes = pa.array({spot.text_hash for spot in spots}, pa.int64())
+    texts = pa.Table.from_pylist([one._asdict() for one in spots if one.target in models], _TEXT)
     stored = set(store.columns(tables.OCCURRENCES)) - {"carried"}  # format 1 lacks `found_in`
 
     def prepare(rows: pa.Table) -> pa.Table:
-        rows = of_targets(rows.filter(pc.is_in(rows["text_hash"], hashes)), models)
+        rows = rows.filter(pc.is_in(rows["text_hash"], texts["text_hash"]))
+        rows = rows.join(texts, _TEXT.names, join_type="left semi", use_threads=False)
         for name in set(OCCURRENCES.names) - stored:
             rows = rows.append_column(name, pa.nulls(len(rows)))
         return rows

@@ -14,7 +14,7 @@ from wsd.core.wording import counted, list_some
 from wsd.evaluation.audit import (
     AuditFigures,
     answered_audits,
-    score_audit,
+    score_audits,
     stratum_of,
     with_answers,
 )
@@ -37,13 +37,14 @@ def draw_audit(store: Store, targets: Sequence[str], count: int) -> list[dict[st
         stored, census = read_audits(store), take_census(store, names)
         if not census:
             raise InputError(f"{store} has no label to check. Run `wsd label` on a corpus first.")
-        earlier, audits, taken = answered_audits(stored), {}, {}
+        earlier, audits, taken = answered_audits(stored), {}, []
         strata: list[tuple[Stratum, Quota]] = []
         for name, own in census.items():
             rows = earlier.get(name, [])
             if rows and rows[0].audit == _audit_id(own, map(stratum_of, rows)):
                 logger.info("%s: adding to the %s drawn before.", name, counted(len(rows), "row"))
-                plan, taken[name] = _continued(rows, count), [row.place for row in rows]
+                plan = _continued(rows, count)
+                taken += [row.place for row in rows]
             else:
                 if rows:
                     logger.info("%s: the labels have changed, so this is a new audit.", name)
@@ -52,7 +53,7 @@ def draw_audit(store: Store, targets: Sequence[str], count: int) -> list[dict[st
             strata += [(one, Quota(name, *one[:2], number)) for one, number in plan.items()]
         labels = draw_labels(store, [quota for _, quota in strata], taken).to_pylist()
         if not labels:
-            raise InputError("Every label is in the audit already. See `wsd audit --store`.")
+            raise InputError("Every label is in the audit already. Score it without --output.")
         now, drawn = datetime.now(UTC), []
         for label in labels:
             stratum = strata[label["stratum"]][0]
@@ -79,9 +80,8 @@ def _continued(rows: Sequence[AuditRow], count: int) -> dict[Stratum, int]:
 
 def _audit_id(census: Census, strata: Iterable[Stratum]) -> str:
     """Rows can be scored together if they were drawn from the same strata of the same labels."""
-    return hashlib.sha256(
-        repr([census.digest, sorted(set(map(repr, strata)))]).encode()
-    ).hexdigest()[:12]
+    identity = [census.digest, *sorted(set(map(repr, strata)))]
+    return hashlib.sha256(repr(identity).encode()).hexdigest()[:12]
 
 
 def keep_answers(store: Store, answers: Sequence[Answer]) -> None:
@@ -97,6 +97,10 @@ def keep_answers(store: Store, answers: Sequence[Answer]) -> None:
         logger.warning("! Blank here, but answered before: %s. Those count.", counted(kept, "row"))
     if unanswered := {one.target for one in answers} - {one.target for one in answers if one.sense}:
         logger.warning("! Every row is blank for %s.", list_some(sorted(unanswered)))
+    filled = {one.key for one in answers if one.sense}
+    audits = Counter(target for target, _ in {row[:2] for row in stored if row.key in filled})
+    if mixed := sorted(target for target, number in audits.items() if number > 1):
+        logger.warning("! The rows of %s are of several audits. The last counts.", list_some(mixed))
     if with_answers(stored, answers) != stored:
         with _writing(store) as write:
             write(with_answers(read_audits(store), answers))
@@ -114,17 +118,16 @@ def audit_figures(
         Versions(store).numbered(number, targets) if number else active_versions(store, targets)
     )
     audits = answered_audits(read_audits(store), answers)
-    if not (versions := [one for one in versions if one.target in audits]):
+    if not (figures := score_audits(store, audits, versions, precision)):
         raise InputError(
             f"{store} has no audit with answers{' for these targets' * bool(audits)}. Draw one "
             "with `wsd audit --output SHEET`, fill it in, and give it to `wsd audit SHEET`."
         )
     census = take_census(store, audits)
-    figures = [score_audit(store, audits[one.target], one, precision) for one in versions]
     for one in figures:
         if (now := census[one.target].labels if one.target in census else 0) != one.labels:
             one.notes.append(
-                f"The store now has {counted(now, 'label')}. These figures are about the draw's."
+                f"The store now has {counted(now, 'label')}. The figures date from the draw."
             )
     return figures
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from wsd.core.errors import InputError
 from wsd.core.wording import counted, list_some
-from wsd.evaluation.shares import shares
+from wsd.evaluation.shares import Sizes, shares
 from wsd.intake.carried import column_name
 from wsd.intake.inheritance import with_inherited_options
 from wsd.readers.corpus.listing import Corpus
@@ -27,6 +27,14 @@ if TYPE_CHECKING:
 
 _ROWS_PER_BATCH = 65_536
 _TEXT, _COUNT, _RATE = pa.string(), pa.int64(), pa.float64()
+_SHARES = pa.schema(
+    {
+        **dict.fromkeys(["target", "value", "sense"], _TEXT),
+        "labels": _COUNT,
+        **dict.fromkeys(["share", "low", "high"], _RATE),
+        "documents": _COUNT,
+    }
+)
 
 
 def selection_of(
@@ -67,23 +75,19 @@ def share_rows(store: Store, selection: Selection, by: str) -> pa.RecordBatchRea
             f"--by {by}: the labels carry {list_some(carried) or 'no column'}. Name one of those, "
             "with :year, :month or :day for dates, or add it with `wsd label --carry`."
         )
-    counts = dict.fromkeys(["labels", "total", "documents", "squares"], _COUNT)
+    counts = dict.fromkeys(["labels", *Sizes._fields], _COUNT)
     tallied = pa.schema({"target": _TEXT, "value": _TEXT, "sense": _TEXT, **counts})
     query = queries.tallies_by(selection, column, period)
     tallies = store.query(query, _size(store), tallied, lambda rows: rows.cast(tallied))
-    rates = dict.fromkeys(["share", "low", "high"], _RATE)
-    schema = pa.schema([*tallied][:4] + [*rates.items(), ("documents", _COUNT)])
-    names = ["target", _unlike({*schema.names} - {"value"}, column), *schema.names[2:]]
+    schema = _SHARES.set(1, pa.field(_unlike({*_SHARES.names} - {"value"}, column), _TEXT))
 
     def batches() -> Iterator[pa.RecordBatch]:
         rows = shares(row for batch in tallies for row in batch.to_pylist())
         rows = (row for row in rows if row["sense"] in (selection.senses or [row["sense"]]))
         while part := list(islice(rows, _ROWS_PER_BATCH)):
-            yield pa.RecordBatch.from_pylist(part, schema).rename_columns(names)
+            yield pa.RecordBatch.from_pylist(part, _SHARES).rename_columns(schema.names)
 
-    return pa.RecordBatchReader.from_batches(
-        pa.schema(zip(names, schema.types, strict=True)), batches()
-    )
+    return pa.RecordBatchReader.from_batches(schema, batches())
 
 
 def write_documents(

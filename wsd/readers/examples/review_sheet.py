@@ -8,18 +8,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
-from itertools import islice
 from typing import Any, NamedTuple
 
 from wsd.core.concordance import Line, on_one_line
 from wsd.core.errors import InputError
 from wsd.core.spreadsheet import BYTE_ORDER_MARK, defused
 from wsd.core.wording import list_some
+from wsd.readers.examples.tables import TEXT_COLUMNS
 from wsd.readers.files.decoding import decode_record
 from wsd.readers.files.names import TABLE_FORMATS, plain_path
 from wsd.readers.mistakes import Mistakes
 from wsd.readers.options import ReadOptions
-from wsd.readers.tables.columns import BrokenRow, TableRow, find_column
+from wsd.readers.tables.columns import BrokenRow, TableRow, column_key, find_column
 from wsd.readers.tables.delimited import delimited_rows
 from wsd.readers.tables.workbook import ZIP_SIGNATURE, workbook_rows
 
@@ -86,8 +86,9 @@ def is_sheet(name: str, content: bytes) -> bool:
     if TABLE_FORMATS.get(plain_path(name).suffix, "csv") not in ("csv", "xlsx"):
         return False
     with suppress(InputError, csv.Error):
-        for _, cells in islice(_cells(content), 1):
-            return bool(_KEY.fullmatch(cells["key"])) and not cells.keys() & {"text", "sentence"}
+        names = next((row[2] for row in _rows(content) if not isinstance(row, BrokenRow)), ())
+        keys = set(map(column_key, names))
+        return {"key", "target"} <= keys and keys.isdisjoint(TEXT_COLUMNS)
     return False
 
 
@@ -163,7 +164,7 @@ def _cells(content: bytes) -> Iterator[tuple[int, dict[str, str]]]:
             raise InputError(f"row {row.number}: {row.reason}.")
         _, number, names, values = row
         cells = {}
-        for name in (*_NEEDED, "start_char", "text", "sentence"):
+        for name in (*_NEEDED, "start_char"):
             if (column := locate(names, name)) is not None:
                 cells[name] = values[column].strip()
             elif name in _NEEDED:

@@ -28,8 +28,9 @@ from wsd.readers.tables.workbook import workbook_rows
 
 logger = logging.getLogger(__name__)
 
+TEXT_COLUMNS = "text", "sentence", "context", "example"
 _COLUMNS = {
-    "text": ("text", "sentence", "context", "example"),
+    "text": TEXT_COLUMNS,
     "id": ("id",),
     "target": ("target", "word", "homograph", "lemma"),
     "senses": ("senses",),
