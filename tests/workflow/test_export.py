@@ -73,6 +73,12 @@ def test_shares_by_month(export):
     )
 
 
+def test_a_pass_per_shard_gives_the_same_rows(export, monkeypatch):
+    expected = export()
+    monkeypatch.setattr("wsd.workflow.export._ROWS_PER_PASS", 10)
+    assert export() == expected
+
+
 @pytest.mark.parametrize("options", [(), ("--surest", 2), ("--by", "date:year")])
 def test_spark_gives_a_large_store_the_same_rows(export, monkeypatch, options):
     expected = export(*options)

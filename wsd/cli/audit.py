@@ -78,11 +78,11 @@ def _print_figures(audit: AuditFigures, precision: float | None) -> None:
         for sense, *estimates, labelled, _ in audit.senses
     ]
     output.print_table(("  sense", "precision", "recall", "true share", "labelled"), rows)
-    if precision:
+    given = [sense for sense in audit.senses if sense.labelled_share]
+    if precision and given:
         print(f"  For a precision of {100 * precision:g}%:")
-        for sense in audit.senses:
-            if sense.labelled_share:
-                print(f"    {sense.sense}: {_advice(sense)}")
+        for sense in given:
+            print(f"    {sense.sense}: {_advice(sense)}")
     print("".join(f"  ! {note}\n" for note in audit.notes))
 
 

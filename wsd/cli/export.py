@@ -22,9 +22,8 @@ def export(arguments: Namespace, inputs: Inputs) -> None:
     if not arguments.corpus and (arguments.inline or inputs.corpus.given):
         raise InputError("--inline and the options for reading files go with --corpus.")
     store = Store(arguments.store)
-    if f"{qualify(arguments.output)}/".startswith(
-        tuple(f"{store.path_of(t)}/" for t in tables.ALL)
-    ):
+    folders = tuple(f"{store.path_of(table)}/" for table in tables.ALL)
+    if f"{qualify(arguments.output)}/".startswith(folders):
         raise InputError(f"--output {arguments.output} is in a table of the store. Name another.")
     selection = selection_of(store, arguments.targets, arguments.senses, arguments.min_confidence)
     if arguments.corpus:
@@ -67,9 +66,6 @@ def _export_documents(
         if counts[outcome]:
             what = counted(counts[outcome], noun), examples[outcome]
             print(problems[outcome].format(*what), file=sys.stderr)
-    if (
-        counts[REFUSED]
-        or counts[UNREADABLE]
-        or counts[BROKEN] > corpus.max_rejects * counts.total()
-    ):
+    too_broken = counts[BROKEN] > corpus.max_rejects * counts.total()
+    if counts[REFUSED] or counts[UNREADABLE] or too_broken:
         raise ShardsWaitingError("The export is incomplete.")

@@ -10,6 +10,11 @@ def is_in(column: str, values: Iterable[str]) -> str:
     return f"{column} IN ({', '.join(literals)})" if literals else NOTHING
 
 
+def in_range(column: str, first: str, beyond: str | None) -> str:
+    below = f" AND {column} < {_literal(beyond)}" if beyond else ""
+    return f"{column} >= {_literal(first)}{below}"
+
+
 def contains(column: str, parts: Iterable[str]) -> str:
     return f"exists(array({', '.join(map(_literal, parts))}), part -> contains({column}, part))"
 

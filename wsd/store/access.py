@@ -67,14 +67,16 @@ class LocalAccess:
         ]
         return reader.cast(pa.schema(plain))
 
-    def query(self, text: str, finish: Finish) -> Iterator[pa.RecordBatch]:
+    def query(self, texts: Sequence[str], finish: Finish) -> Iterator[pa.RecordBatch]:
+        """All of them see the same commit, whatever a run writes meanwhile."""
         from deltalake import QueryBuilder
 
         engine = QueryBuilder()
         for table in _QUERIED:
             engine = engine.register(table.name, self._open(table))
-        rows = engine.execute(text.format(**{table.name: table.name for table in _QUERIED}))
-        yield from map(finish, pa.RecordBatchReader.from_stream(rows))
+        for text in texts:
+            rows = engine.execute(text.format(**{table.name: table.name for table in _QUERIED}))
+            yield from map(finish, pa.RecordBatchReader.from_stream(rows))
 
     def _open(self, table: TableSpec) -> Any:
         from deltalake import DeltaTable

@@ -28,8 +28,13 @@ class Selection(NamedTuple):
         return f"{self.is_sure} AND {sql.is_in('sense', self.senses) if self.senses else 'true'}"
 
 
-def labels_with_windows(selection: Selection, columns: Sequence[str], surest: int | None) -> str:
-    """These columns of `labels`, and the window. Two texts with one id leave it unknown."""
+def labels_with_windows(
+    selection: Selection, columns: Sequence[str], surest: int | None, shards: str
+) -> str:
+    """These columns of `labels`, and the window. Two texts with one id leave it unknown.
+
+    `shards` is a predicate on `source`.
+    """
     named = ", ".join(f"{sql.quoted(name)} AS c{at}" for at, name in enumerate(columns))
     sides = (
         f"CASE WHEN min(text_hash) = max(text_hash) THEN first_value(`{side}`) END AS text_{side}"
@@ -38,11 +43,11 @@ def labels_with_windows(selection: Selection, columns: Sequence[str], surest: in
     rows = f"""
         SELECT * FROM (
             SELECT {named}, {_PLACE}, word, sense, confidence FROM {{labels}}
-            WHERE {selection.of_targets} AND {selection.is_wanted}
+            WHERE {selection.of_targets} AND {shards} AND {selection.is_wanted}
         ) l LEFT JOIN (
             SELECT {_PLACE}, min(position) AS position, min(text_hash) AS text_hash,
                 {", ".join(sides)}
-            FROM {{occurrences}} WHERE {selection.of_targets} GROUP BY {_PLACE}
+            FROM {{occurrences}} WHERE {selection.of_targets} AND {shards} GROUP BY {_PLACE}
         ) o USING ({_PLACE})"""
     order = "source, position, doc_id, start_char, end_char, target"
     if surest:

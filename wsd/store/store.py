@@ -1,7 +1,7 @@
 """A store: a folder of Delta tables. Anyone may read it, and a `Writer` changes it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import TYPE_CHECKING
@@ -76,13 +76,19 @@ class Store:
     def fold(self, table: TableSpec, how: Fold) -> pa.Table:
         return self.access.fold(table, how) if self.exists(table) else how.schema.empty_table()
 
-    def query(
-        self, text: str, size: int, schema: pa.Schema, finish: Finish
-    ) -> Iterator[pa.RecordBatch]:
-        """The rows of SQL over `{labels}` and `{occurrences}`, in order, a batch at a time.
+    def queries_here(self, size: int) -> bool:
+        """Whether a query over so many occurrences needs no Spark."""
+        return isinstance(self.access, LocalAccess) and size <= _MOST_IN_MEMORY
 
-        `size` is the number of occurrences, and `finish` gives each batch the `schema`.
+    def query(
+        self, texts: Sequence[str], size: int, schema: pa.Schema, finish: Finish
+    ) -> Iterator[pa.RecordBatch]:
+        """The rows of each SQL query over `{labels}` and `{occurrences}`, a batch at a time.
+
+        `size` is the most occurrences that one takes, and `finish` gives each batch the `schema`.
         """
-        if isinstance(self.access, LocalAccess) and size <= _MOST_IN_MEMORY:
-            return self.access.query(text, finish)
-        return self.on_spark.query(text, size, schema, finish)
+        if self.queries_here(size) and isinstance(self.access, LocalAccess):
+            yield from self.access.query(texts, finish)
+        else:
+            for text in texts:
+                yield from self.on_spark.query(text, size, schema, finish)

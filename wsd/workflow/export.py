@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -14,6 +14,7 @@ from wsd.intake.carried import column_name
 from wsd.intake.inheritance import with_inherited_options
 from wsd.readers.corpus.listing import Corpus
 from wsd.readers.examples.review_sheet import OTHER_SENSE
+from wsd.spark import sql
 from wsd.store import queries, tables
 from wsd.store.ledger import read_ledger
 from wsd.store.models import active_versions
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from wsd.spark.marking import Marking
 
 _ROWS_PER_BATCH = 65_536
+_ROWS_PER_PASS, _MOST_PASSES = 500_000, 20  # each pass scans the tables
+_TALLIES_PER_WINDOW = 10  # by the memory that they take
 _TEXT, _COUNT, _RATE = pa.string(), pa.int64(), pa.float64()
 _SHARES = pa.schema(
     {
@@ -54,9 +57,25 @@ def label_rows(store: Store, selection: Selection, surest: int | None) -> pa.Rec
     carried = _carried(store)
     fields = [*tables.LABELS.schema, *((_unlike(["sentence"], name), _TEXT) for name in carried)]
     schema = pa.schema([*fields, ("sentence", _TEXT)])
-    query = queries.labels_with_windows(selection, [*tables.LABELS.schema.names, *carried], surest)
-    batches = store.query(query, _size(store), schema, partial(_with_sentences, schema))
+    columns, finish = [*tables.LABELS.schema.names, *carried], partial(_with_sentences, schema)
+    parts = {sql.EVERYTHING: _size(store)} if surest else _passes(store)
+    texts = [queries.labels_with_windows(selection, columns, surest, shards) for shards in parts]
+    batches = store.query(texts, max(parts.values()), schema, finish)
     return pa.RecordBatchReader.from_batches(schema, batches)
+
+
+def _passes(store: Store) -> dict[str, int]:
+    """Ranges of shards in order, with their occurrences. A few passes are quicker than Spark."""
+    sizes, first = {"": 0}, ""
+    for source, shard in sorted(read_ledger(store).items()):
+        if sizes[first] and sizes[first] + shard.occurrences > _ROWS_PER_PASS:
+            first = source
+        sizes[first] = sizes.get(first, 0) + shard.occurrences
+    if len(sizes) > _MOST_PASSES or not all(map(store.queries_here, sizes.values())):
+        return {sql.EVERYTHING: sum(sizes.values())}
+    return {
+        sql.in_range("source", *ends): sizes[ends[0]] for ends in zip_longest(sizes, [*sizes][1:])
+    }
 
 
 def _with_sentences(schema: pa.Schema, rows: pa.RecordBatch) -> pa.RecordBatch:
@@ -78,7 +97,8 @@ def share_rows(store: Store, selection: Selection, by: str) -> pa.RecordBatchRea
     counts = dict.fromkeys(["labels", *Sizes._fields], _COUNT)
     tallied = pa.schema({"target": _TEXT, "value": _TEXT, "sense": _TEXT, **counts})
     query = queries.tallies_by(selection, column, period)
-    tallies = store.query(query, _size(store), tallied, lambda rows: rows.cast(tallied))
+    size = _size(store) // _TALLIES_PER_WINDOW
+    tallies = store.query([query], size, tallied, lambda rows: rows.cast(tallied))
     schema = _SHARES.set(1, pa.field(_unlike({*_SHARES.names} - {"value"}, column), _TEXT))
 
     def batches() -> Iterator[pa.RecordBatch]:

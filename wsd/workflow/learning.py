@@ -127,10 +127,9 @@ def _adopt(run: Run, models: Models, promotion: Promotion) -> Learned:
 
 def _worse_on_gold(run: Run, models: Models, promotion: Promotion) -> list[str]:
     """The targets whose active model gets more of the gold right than the new one does."""
-    targets = {one.target for one in promotion.gold} | {
-        one.spot.target for one in promotion.answers
-    }
-    if targets.isdisjoint(models):
+    targets = [one.target for one in promotion.gold]
+    targets += [one.spot.target for one in promotion.answers]
+    if models.keys().isdisjoint(targets):
         raise InputError(f"--gate: no example is of {', '.join(models)}; nothing was stored.")
     active = run.versions.load(one for name, one in run.versions.active.items() if name in models)
     old, new = (_marks(run, promotion, one) for one in (active, {n: models[n] for n in active}))
