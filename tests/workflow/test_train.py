@@ -51,6 +51,7 @@ def test_cross_validation_needs_no_store(wsd, tmp_path):
     out = wsd("evaluate", "--examples", path, "--folds", 3, "--preset", "yarowsky").out
     name, examples, precision, *_ = out.splitlines()[2].split()
     assert (name, examples) == ("all", "60") and float(precision) > 85
+    assert [line.split()[1] for line in out.splitlines()[6:8]] == ["bird", "machine"]
     assert "crane: right \\ given" in out
     assert "at least 2" in wsd("evaluate", "--examples", path, "--folds", 1, status=2).err
 

@@ -55,18 +55,16 @@ def evaluate(arguments: Namespace, inputs: Inputs) -> None:
 
 
 def _print_scores(scores: dict[str, Any], with_confusion: bool) -> None:
+    rows = [*scores["targets"].items(), ("all", scores)]
+    output.print_table(_HEADER, [_row(name, own) for name, own in rows])
+    print("\nThose take all senses together, so the common ones count most. Sense by sense:")
     senses = [
         _sense_row(name, sense, figures)
         for name, own in scores["targets"].items()
         for sense, figures in own["senses"].items()
     ]
     output.print_table(_SENSE_HEADER, senses)
-    print("\nAll senses together, so that the common ones count most:")
-    rows = [*scores["targets"].items(), ("all", scores)]
-    output.print_table(_HEADER, [_row(name, own) for name, own in rows])
-    print(
-        "\n95%: the interval of the figure before it. Commonest: the most frequent sense's recall."
-    )
+    print("\n95%: the interval of the figure before. Commonest: the most frequent sense's recall.")
     print(f"Mean recall per target: {scores['mean_recall']:.1%}")
     if scores["calibration_error"] is not None:
         print(f"Expected calibration error: {scores['calibration_error']:.3f}")
