@@ -7,6 +7,7 @@ import pytest
 from deltalake import write_deltalake
 from scipy.stats import binomtest
 
+from wsd.evaluation.shares import Sizes
 from wsd.report.shares import ValueTally, shares_by
 from wsd.store import access
 from wsd.store.store import Store
@@ -14,7 +15,7 @@ from wsd.store.tallies import tally_labels
 
 
 def grouped(values):
-    one = {"sense": "bird", "labels": 1, "documents": 1, "squares": 1}
+    one = {"sense": "bird", "labels": 1, "documents": 1, "squares": 1, "largest": 1}
     shares = shares_by("d", [one | {"value": value} for value in values])
     return shares.title, {group.value: group.labels["bird"] for group in shares.groups}
 
@@ -45,9 +46,8 @@ def test_rare_values_are_lumped():
 def test_repeating_a_documents_label_does_not_narrow_the_interval(birds):
     wilson = binomtest(birds, 10).proportion_ci(method="wilson")
     for size in (1, 50):
-        group = ValueTally(
-            "", Counter(bird=birds * size, machine=(10 - birds) * size), 10, 10 * size**2
-        )
+        labels = Counter(bird=birds * size, machine=(10 - birds) * size)
+        group = ValueTally("", labels, Sizes(10, 10 * size, 10 * size**2, size))
         assert group.interval("bird") == pytest.approx(tuple(wilson), abs=1e-4)
 
 
@@ -69,7 +69,7 @@ def test_intervals_hold_the_true_share_however_documents_are_cut(tmp_path, monke
     monkeypatch.setattr(access, "_ROWS_PER_BATCH", 333)
     tallies = tally_labels(Store(str(tmp_path)), ["crane"]).to_pylist()
     groups = shares_by("year", (row for row in tallies if row["column"] == "year")).groups
-    assert [group.documents for group in groups] == [40] * years
-    assert [group.squares for group in groups] == (sizes**2).reshape(years, 40).sum(1).tolist()
+    expected = [(40, own.sum(), own @ own, own.max()) for own in sizes.reshape(years, 40)]
+    assert [group.sizes for group in groups] == expected
     intervals = [group.interval("bird") for group in groups]
-    assert np.mean([low <= share <= high for low, high in intervals]) > 0.9
+    assert np.mean([low <= share <= high for low, high in intervals]) >= 0.95

@@ -86,7 +86,7 @@ def _shares_data(content: TargetContent, shares: ShareChart) -> dict[str, Any]:
 
     return {
         "periods": shares.periods,
-        "groups": [[one.value, one.labels.total(), one.documents] for one in shares.groups],
+        "groups": [[one.value, one.sizes.total, one.sizes.documents] for one in shares.groups],
         "series": [
             {"sense": sense.name, "cells": [cell(group, sense.name) for group in shares.groups]}
             for sense in content.senses

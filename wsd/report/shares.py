@@ -2,14 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from math import sqrt
 from typing import NamedTuple
 
+from wsd.evaluation.shares import Sizes, share_interval
 from wsd.report.periods import time_axis
 from wsd.store.tallies import BLANK, OTHER
 
 _MAX_CATEGORIES = 24
-_Z = 1.96  # for 95%
 
 
 class ValueTally(NamedTuple):
@@ -17,18 +16,10 @@ class ValueTally(NamedTuple):
 
     value: str
     labels: Counter[str | None]  # per sense
-    documents: int
-    squares: int  # the sum of the documents' squared numbers of labels
+    sizes: Sizes
 
     def interval(self, sense: str | None) -> tuple[float, float]:
-        """Wilson's, as if all labels of a document had one sense. Ten labels in one document then
-        weigh ten times as much as a single label, but are no more evidence."""
-        total = self.labels.total()
-        share, evidence = self.labels[sense] / total, total**2 / self.squares  # Kish's sample size
-        centre = share * evidence + _Z**2 / 2
-        reach = _Z * sqrt(share * (1 - share) * evidence + _Z**2 / 4)
-        low, high = ((centre + side) / (evidence + _Z**2) for side in (-reach, reach))
-        return max(low, 0), min(high, 1)
+        return share_interval(self.labels[sense], self.sizes)
 
 
 class ShareChart(NamedTuple):
@@ -63,4 +54,5 @@ def _group(value: str, tallies: list[Mapping]) -> ValueTally:
     for row in tallies:
         labels[row["sense"]] += row["labels"]
     documents, squares = (sum(row[name] for row in tallies) for name in ("documents", "squares"))
-    return ValueTally(value, labels, documents, squares)
+    largest = max((row["largest"] for row in tallies), default=0)
+    return ValueTally(value, labels, Sizes(documents, labels.total(), squares, largest))

@@ -17,10 +17,10 @@ OTHER = "(other)"
 BLANK = "(blank)"
 _KEYS = ["target", "sense", "column", "value"]
 # Over all senses, `documents` adds up to their number, and `squares` to their squared sizes.
-_SUMS = ["labels", "documents", "squares"]
+_MEASURES = {"labels": "sum", "documents": "sum", "squares": "sum", "largest": "max"}
 # A document that may go on in another batch keeps rows of its own, and is measured at the end.
 _GROUPS = [*_KEYS, "unfinished"]
-_TALLIES = pa.schema(dict.fromkeys(_GROUPS, pa.string()) | dict.fromkeys(_SUMS, pa.int64()))
+_TALLIES = pa.schema(dict.fromkeys(_GROUPS, pa.string()) | dict.fromkeys(_MEASURES, pa.int64()))
 _TIME_OF_DAY = r"^(\d{4}-\d\d-\d\d)[T ]\d\d:.*"
 _LONGEST_VALUE = 60
 _MAX_VALUES = 20_000  # per column: every day of fifty years
@@ -37,7 +37,8 @@ def tally_labels(store: Store, targets: Collection[str]) -> pa.Table:
     columns = ["target", "sense", "source", "doc_id", *carried]
     tallies = store.fold(tables.LABELS, Fold(columns, _TALLIES, prepare, _shrink))
     pieces = tallies.filter(tallies["unfinished"].is_valid())
-    pieces = _measured(pieces.drop_columns(_SUMS[1:]), _joined(pieces, ["unfinished", "column"]))
+    documents = _joined(pieces, ["unfinished", "column"])
+    pieces = _measured(pieces.select([*_GROUPS, "labels"]), documents)
     whole = tallies.filter(tallies["unfinished"].is_null())
     return _added_up(pa.concat_tables([whole, pieces.select(_TALLIES.names)]), _KEYS)
 
@@ -79,7 +80,7 @@ def _values(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _measured(counts: pa.Table, documents: pa.Array) -> pa.Table:
-    """Add `documents` and `squares` to counts per document and sense."""
+    """Add the other measures to counts per document and sense."""
     numbers, labels = documents.dictionary_encode().indices.to_numpy(), counts["labels"].to_numpy()
     sizes = np.bincount(numbers, labels).astype(np.int64)
     # A document counts under the first of its senses by name, whatever the order of its rows.
@@ -87,7 +88,8 @@ def _measured(counts: pa.Table, documents: pa.Array) -> pa.Table:
     is_first = np.zeros(len(counts), np.int64)
     is_first[order[np.unique(numbers[order], return_index=True)[1]]] = 1
     counts = counts.append_column("documents", pa.array(is_first))
-    return counts.append_column("squares", pa.array(labels * sizes[numbers]))
+    counts = counts.append_column("squares", pa.array(labels * sizes[numbers]))
+    return counts.append_column("largest", pa.array(sizes[numbers]))
 
 
 def _shrink(tallies: pa.Table) -> pa.Table:
@@ -106,5 +108,7 @@ def _shrink(tallies: pa.Table) -> pa.Table:
 
 
 def _added_up(tallies: pa.Table, keys: list[str]) -> pa.Table:
-    sums = tallies.group_by(keys, use_threads=False).aggregate([(name, "sum") for name in _SUMS])
-    return sums.select([*keys, *(f"{name}_sum" for name in _SUMS)]).rename_columns([*keys, *_SUMS])
+    sums = tallies.group_by(keys, use_threads=False).aggregate(list(_MEASURES.items()))
+    return sums.select([*keys, *map("_".join, _MEASURES.items())]).rename_columns(
+        [*keys, *_MEASURES]
+    )
