@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 from planted import (
+    CONFIG,
     documents,
     files_that_hold,
     read_sheet,
@@ -11,7 +12,8 @@ from planted import (
     write_sheet,
 )
 
-from wsd.evaluation.audit import latest_audits
+from wsd.report.audits import audits_of
+from wsd.store.samples import audited_spots
 from wsd.store.store import Store
 
 # Every fifth document is about neither sense, by the judgement of whoever answers.
@@ -46,7 +48,7 @@ def test_sheets_add_up_until_the_figures_are_exact(site, wsd, tmp_path):
     assert len(set(map(place, rows))) == 40
     assert not {"bird", "machine"} & {cell for row in rows for cell in row.values()}
     assert not {"predicted", "confidence", "rule"} & set(rows[0])
-    assert latest_audits(Store(str(site.store))) == {}
+    assert audits_of(Store(str(site.store)), ["crane"]) == {}
 
     write_sheet(first, [*answered(rows[:35]), *rows[35:38]])  # three are blank, and two deleted
     assert "may hold your edits" in wsd("audit", *store, "--output", first, status=2).err
@@ -55,6 +57,7 @@ def test_sheets_add_up_until_the_figures_are_exact(site, wsd, tmp_path):
     version = table_version(site.store, "audits")
     assert wsd("audit", first, *store, "--json").json == wsd("audit", *store, "--json").json
     assert table_version(site.store, "audits") == version
+    assert "with no answer: 5 rows" in wsd(*site.bootstrap, "--gate").err
     assert "must not teach" in wsd("correct", first, *store, status=2).err
 
     more = draw(wsd, site, second, 1000)
@@ -74,7 +77,7 @@ def test_sheets_add_up_until_the_figures_are_exact(site, wsd, tmp_path):
             assert [*figures[sense][name].values()] == pytest.approx([fact] * 3, abs=1e-4)
         assert scores["senses"][sense]["precision"] == pytest.approx(facts["precision"])
     assert figures["other"]["share"]["value"] > 0.1
-    assert latest_audits(Store(str(site.store)))["crane"].answers == len(labels)
+    assert audits_of(Store(str(site.store)), [])["crane"].answers == len(labels)
 
 
 def test_an_audit_gates_scores_later_versions_and_teaches_none(site, wsd, tmp_path):
@@ -102,6 +105,41 @@ def test_an_audit_gates_scores_later_versions_and_teaches_none(site, wsd, tmp_pa
     )
     assert "no random sample" in wsd("audit", review, *store, status=2).err
     assert wsd("evaluate", "--examples", review, *store, "--json").json["recall"] == 0.9
+
+
+def test_a_sense_that_is_named_after_the_draw_counts_as_other(site, wsd, tmp_path):
+    store, sheet = ("--store", site.store), tmp_path / "a.csv"
+    site.config.write_text(CONFIG.replace("machine", "other"))
+    wsd(*site.bootstrap)
+    rows = draw(wsd, site, sheet, 40)
+    assert {row["choices"] for row in rows} == {"bird | other"}
+    senses = {row["id"]: row["sense"] for seed in range(2) for row in documents(60, seed)}
+    rows = [row | {"sense": senses[row["doc_id"]]} for row in rows]
+    vague = [row | {"sense": row["sense"].replace("machine", "other")} for row in rows]
+    before = wsd("audit", write_sheet(sheet, vague), *store, "--json").json
+
+    site.config.write_text(CONFIG)
+    assert "not promoted" not in wsd(*site.bootstrap, "--gate").out
+    after = wsd("audit", *store, "--json")
+    assert "scored as `other`: machine" in after.err
+    assert [one["precision"]["value"] for one in after.json] == [
+        one["precision"]["value"] for one in before
+    ]
+    again = wsd("audit", write_sheet(sheet, rows), *store, "--json")
+    assert again.json[1]["sense"] == "machine" and again.json[1]["precision"]["value"] > 0.9
+
+
+def test_review_passes_over_an_audited_window_in_another_text(site, wsd, tmp_path):
+    store, passage = ("--store", site.store), f"{'so ' * 120}a crane{' so' * 120}"
+    write_jsonl(site.corpus / "tuesday/a.jsonl", [{"id": "first", "text": passage}])
+    wsd(*site.label)
+    rows = draw(wsd, site, tmp_path / "a.csv", 1000)
+    assert len(audited_spots(Store(str(site.store)))) == len(rows)
+    later = [{"id": "copy", "text": f"Reposted. {passage}"}, {"id": "new", "text": "A crane."}]
+    write_jsonl(site.corpus / "tuesday/b.jsonl", later)
+    wsd(*site.label)
+    wsd("review", *store, "--output", tmp_path / "review.csv")
+    assert [row["doc_id"] for row in read_sheet(tmp_path / "review.csv")] == ["new"]
 
 
 def test_a_row_that_is_corrected_after_the_draw_is_scored_as_drawn(site, wsd, tmp_path):

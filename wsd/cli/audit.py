@@ -9,11 +9,9 @@ from wsd.cli.inputs import Inputs
 from wsd.core.errors import InputError
 from wsd.core.wording import counted
 from wsd.evaluation.audit import AuditFigures, SenseFigures
-from wsd.evaluation.estimates import UNKNOWN, Estimate
 from wsd.evaluation.sheets import sheet_answers
 from wsd.readers.examples.review_sheet import audit_sheet
 from wsd.readers.files.small_files import read_files
-from wsd.store.models import active_versions
 from wsd.store.store import Store
 from wsd.workflow import auditing
 
@@ -47,8 +45,7 @@ def audit(arguments: Namespace, inputs: Inputs) -> None:
 def _draw(store: Store, arguments: Namespace) -> None:
     output.check_new(arguments.output)
     rows = auditing.draw_audit(store, arguments.targets, arguments.count)
-    senses = {one.target: one.outline.all_senses for one in active_versions(store)}
-    output.write_output(arguments.output, audit_sheet(rows, senses))
+    output.write_output(arguments.output, audit_sheet(rows))
     print(
         f"Wrote {counted(len(rows), 'row')} to {arguments.output}. Fill in the column `sense`, "
         "and give it to `wsd audit`.",
@@ -68,13 +65,9 @@ def _json(audit: AuditFigures, sense: SenseFigures) -> dict[str, Any]:
 
 
 def _print_figures(audit: AuditFigures, precision: float | None) -> None:
-    print(
-        f"{audit.target}  version {audit.model_version}  {_percent(audit.accuracy)} right, by "
-        f"{counted(audit.answers, 'answer')} on {counted(audit.labels, 'label')} "
-        f"of {audit.drawn_at:%Y-%m-%d}"
-    )
+    print(f"{audit.target}  version {audit.model_version}  {audit.headline}")
     rows = [
-        [f"  {sense}", *map(_percent, estimates), f"{labelled:.1%}"]
+        [f"  {sense}", *map(str, estimates), f"{labelled:.1%}"]
         for sense, *estimates, labelled, _ in audit.senses
     ]
     output.print_table(("  sense", "precision", "recall", "true share", "labelled"), rows)
@@ -91,11 +84,6 @@ def _advice(sense: SenseFigures) -> str:
         return "out of reach. In these answers, no confidence is clearly good enough."
     confidence, precision, recall, more_rows = sense.threshold
     kept = f"a confidence of {confidence:g} or more" if confidence else "any confidence"
-    figures = f"{kept} gives precision {_percent(precision)} and recall {_percent(recall)}."
+    figures = f"{kept} gives precision {precision} and recall {recall}."
     pending = f"not shown yet; it needs about {counted(more_rows, 'more row')}. So far, "
     return pending * bool(more_rows) + figures
-
-
-def _percent(estimate: Estimate) -> str:
-    value, low, high = estimate
-    return "-" if estimate == UNKNOWN else f"{value:.1%} ({100 * low:.1f}-{100 * high:.1f})"

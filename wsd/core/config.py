@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 DEPTHS = ("surface", "parsed")
 NAME = "name"
+OTHER = "other"  # the sense of an occurrence that has none of the named ones
 PARTS_OF_SPEECH = (NAME, "noun", "verb", "adjective", "adverb")
 SHARED_KEYS = ("case_sensitive", "one_sense_per_document", "min_confidence")  # top, or per target
 

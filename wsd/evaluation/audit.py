@@ -1,16 +1,17 @@
 """What a store's audits say of a model's labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from wsd.core.wording import counted
+from wsd.core.config import OTHER
+from wsd.core.wording import counted, list_some
 from wsd.evaluation.estimates import Checked, Estimate, Estimator, Threshold, thresholds
 from wsd.evaluation.strata import Stratum
-from wsd.readers.examples.review_sheet import OTHER_SENSE, Answer
-from wsd.store.audits import AuditRow, read_audits
-from wsd.store.models import Version, active_versions, load_models
+from wsd.readers.examples.review_sheet import Answer
+from wsd.store.audits import AuditRow, take_census
+from wsd.store.models import Version, load_models
 from wsd.store.samples import Spot, Verdict, labels_at
 from wsd.store.store import Store
 
@@ -35,13 +36,12 @@ class AuditFigures(NamedTuple):
     senses: list[SenseFigures]
     notes: list[str]
 
-
-def latest_audits(store: Store, targets: Sequence[str] = ()) -> dict[str, AuditFigures]:
-    """The active models' figures, for those of the targets that have an audit with answers."""
-    figures = score_audits(
-        store, answered_audits(read_audits(store)), active_versions(store, targets)
-    )
-    return {one.target: one for one in figures}
+    @property
+    def headline(self) -> str:
+        return (
+            f"{self.accuracy} right, by {counted(self.answers, 'answer')} drawn from "
+            f"{counted(self.labels, 'label')} on {self.drawn_at:%Y-%m-%d}"
+        )
 
 
 def with_answers(rows: Iterable[AuditRow], answers: Sequence[Answer]) -> list[AuditRow]:
@@ -72,6 +72,15 @@ def stratum_of(row: AuditRow) -> Stratum:
     return Stratum(row.sense, row.least_confidence, row.stratum_labels)
 
 
+def known_senses(rows: Sequence[AuditRow]) -> frozenset[str]:
+    """Those that the answers tell apart. For a sense that was named later, they say `other`."""
+    return frozenset([*rows[0].choices, *(row.answer for row in rows if row.answer)])
+
+
+def as_answerable(sense: str | None, known: Collection[str]) -> str | None:
+    return sense if sense is None or sense in known else OTHER
+
+
 def weights(rows: Sequence[AuditRow]) -> dict[AuditRow, float]:
     """How many labels each answered row of an audit stands for."""
     answers = Counter(stratum_of(row) for row in rows if row.answer)
@@ -86,10 +95,19 @@ def score_audits(
 ) -> list[AuditFigures]:
     """Of the versions whose target has one."""
     versions = [one for one in versions if one.target in audits]
+    if not versions:
+        return []
     others = [one for one in versions if one.model_version != audits[one.target][0].model_version]
     spots = [row.spot for one in others for row in audits[one.target]]
     labels = labels_at(store, spots, load_models(store, others)) if others else {}
-    return [_figures(audits[one.target], one, labels, precision) for one in versions]
+    figures = [_figures(audits[one.target], one, labels, precision) for one in versions]
+    census = take_census(store, audits)
+    for one in figures:
+        if (now := census[one.target].labels if one.target in census else 0) != one.labels:
+            one.notes.append(
+                f"The store now has {counted(now, 'label')}. The figures date from the draw."
+            )
+    return figures
 
 
 def _figures(
@@ -115,10 +133,17 @@ def _figures(
             f"No answer speaks for {sum(one.labels for one in unseen) / labels:.1%} of the labels, "
             "so read the intervals and not the values. Answer more rows."
         )
+    named, known = set(version.outline.all_senses), known_senses(rows)
+    if later := sorted(named - known):
+        notes.append(
+            f"Named since the draw, and scored as `{OTHER}`: {list_some(later)}. Write the new "
+            "names in the sheet where they fit and give it back, or draw a new audit."
+        )
+    checked = [row._replace(sense=as_answerable(row.sense, known)) for row in checked]
     seen = {sense for row in checked for sense in (row.sense, row.answer) if sense}
-    senses = sorted({*version.outline.all_senses, *seen})
-    estimator = Estimator(checked, {*senses, OTHER_SENSE})
-    least = thresholds(checked, {*senses, OTHER_SENSE}, precision) if precision else {}
+    senses = sorted(named & known | seen)
+    estimator = Estimator(checked, {*senses, OTHER})
+    least = thresholds(checked, {*senses, OTHER}, precision) if precision else {}
     figures = [
         SenseFigures(
             sense,

@@ -33,6 +33,11 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def __str__(self) -> str:
+        if self == UNKNOWN:
+            return "-"
+        return f"{self.value:.1%} ({100 * self.low:.1f}-{100 * self.high:.1f})"
+
 
 UNKNOWN = Estimate(0.0, 0.0, 1.0)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wsd.core.errors import InputError
 from wsd.core.wording import counted
-from wsd.evaluation.audit import answered_audits, weights, with_answers
+from wsd.evaluation.audit import answered_audits, as_answerable, known_senses, weights, with_answers
 from wsd.evaluation.judging import most_frequent_sense
 from wsd.evaluation.scores import Judged
 from wsd.model.target_model import Models
@@ -23,6 +23,7 @@ class Answered(NamedTuple):
     spot: Spot
     sense: str
     weight: float = 1  # the labels that it stands for
+    known: frozenset[str] = frozenset()  # for a row of an audit, its `known_senses`
 
 
 def sheet_answers(store: Store, files: Sequence[tuple[str, bytes]]) -> list[Answer]:
@@ -41,9 +42,11 @@ def _audit_gold(store: Store, answers: Sequence[Answer] = ()) -> list[Answered]:
     audits = answered_audits(with_answers(stored, answers), answers)
     if not audits:
         raise InputError(f"{store} has no audit with answers. See `wsd audit --help`.")
+    _warn_of_blank(sum(not row.answer for rows in audits.values() for row in rows))
+    known = {target: known_senses(rows) for target, rows in audits.items()}
     return [
-        Answered(row.spot, row.answer, weight)
-        for rows in audits.values()
+        Answered(row.spot, row.answer, weight, known[target])
+        for target, rows in audits.items()
         for row, weight in weights(rows).items()
         if row.answer
     ]
@@ -52,8 +55,7 @@ def _audit_gold(store: Store, answers: Sequence[Answer] = ()) -> list[Answered]:
 def sheet_gold(store: Store, answers: Sequence[Answer]) -> list[Answered]:
     """The answered rows, each counted once. They are found in the store's documents."""
     filled = [one for one in answers if one.sense]
-    if blank := len(answers) - len(filled):
-        logger.warning("! Left out, with no answer: %s.", counted(blank, "row"))
+    _warn_of_blank(len(answers) - len(filled))
     spots = {(row.target, row.key): row.spot for row in read_audits(store)}
     if reviewed := [one for one in filled if not one.is_audited]:
         spots |= spots_of_windows(store, reviewed)
@@ -63,6 +65,11 @@ def sheet_gold(store: Store, answers: Sequence[Answer]) -> list[Answered]:
         for one in filled
         if one.sense and (one.target, one.key) in spots
     ]
+
+
+def _warn_of_blank(rows: int) -> None:
+    if rows:
+        logger.warning("! Left out, with no answer: %s.", counted(rows, "row"))
 
 
 def warn_of_unknown(answers: Sequence[Answer], known: Collection[tuple[str, str]]) -> None:
@@ -95,8 +102,12 @@ def judge_answered(
     if corrected := sum(label.is_corrected for label in labels.values()):
         logger.warning("! The model was taught the answers to %s.", counted(corrected, "row"))
     commonest = {name: most_frequent_sense(model) for name, model in models.items()}
-    return [
-        (one, Judged(target, (one.sense,), label.sense, label.confidence, commonest[target]))
-        for one in gold
-        if (label := labels.get(one.spot)) and (target := one.spot.target)
-    ]
+    judged = []
+    for one in gold:
+        if label := labels.get(one.spot):
+            target = one.spot.target
+            sense = as_answerable(label.sense, one.known) if one.known else label.sense
+            judged.append(
+                (one, Judged(target, (one.sense,), sense, label.confidence, commonest[target]))
+            )
+    return judged

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from wsd.model.decision_list import FIRST, margins
 from wsd.model.labelling import window_keys
 from wsd.model.target_model import PINNED, TOP, Models, TargetModel
 from wsd.readers.examples.review_sheet import review_sheet
-from wsd.store.samples import ANALYSED, analysed_windows
+from wsd.store.samples import ANALYSED, analysed_windows, audited_spots
 from wsd.store.store import Store
 from wsd.system.files import shown
 from wsd.text.occurrences import WINDOW_CHARS
@@ -36,8 +36,9 @@ class RuleMatch(NamedTuple):
 class TargetLines:
     """One target's lines. A line may be in several tables, and is in the page once."""
 
-    def __init__(self, model: TargetModel, rows: Sequence[Row]) -> None:
-        self.model = model
+    def __init__(self, model: TargetModel, rows: Sequence[Row], audited: Collection[str]) -> None:
+        """`audited` has the keys of the lines that take no answer."""
+        self.model, self._audited = model, audited
         self.rows = list({_place(row): row for row in rows}.values())
         self.matches: list[list[RuleMatch]] = [[] for _ in self.rows]
         self._numbers = {_place(row): number for number, row in enumerate(self.rows)}
@@ -59,6 +60,7 @@ class TargetLines:
                 {"name": sense, "cell": answer[header.index("predicted")]}
                 for sense, answer in zip(senses, answers, strict=False)
             ],
+            "audited": [key for key in keys if key in self._audited],
             "lines": list(map(_line_data, rows, self.matches, cells)),
         }
 
@@ -86,7 +88,8 @@ def lines_of(
     store: Store, models: Models, rows: Mapping[str, Sequence[Row]]
 ) -> dict[str, TargetLines]:
     """For all targets at once, since those with the same features are extracted together."""
-    lines = {name: TargetLines(model, rows[name]) for name, model in models.items()}
+    audited = set(audited_spots(store).values())
+    lines = {name: TargetLines(model, rows[name], audited) for name, model in models.items()}
     asked = [one for one in lines.values() if one.rows and _can_analyse(one.model)]
     parsed = _with_stored_parses(store, [one for one in asked if one.model.analysis.tagger])
     occurrences = (

@@ -14,6 +14,7 @@ from wsd.core.wording import counted
 from wsd.features.names import EDGE
 from wsd.model.decision_list import FIRST
 from wsd.model.target_model import PINNED, TOP, WITH_ENCODER
+from wsd.report.audits import audits_of
 from wsd.report.content import TargetContent, gather
 from wsd.report.lines import TargetLines, lines_of
 from wsd.report.search import rule_lemmas
@@ -43,6 +44,7 @@ def report_html(store: str | os.PathLike[str], *, targets: Sequence[str] = ()) -
         .render(
             targets=list(contents.values()),
             lines=lines,
+            audits=audits_of(opened, list(models)),
             data=[_script_data(one, lines[name]) for name, one in contents.items()],
             common={"store": opened.path, "lemmas": _lemmas(list(contents.values()))},
             store=shlex.quote(os.fspath(store)),

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wsd.model.labelling import window_keys
 from wsd.store import tables
 from wsd.store.access import Fold
 from wsd.store.samples import Spot, with_windows
@@ -31,6 +32,7 @@ class AuditRow(NamedTuple):
     audit: str
     drawn_at: datetime
     key: str
+    window_key: str
     place: int
     text_hash: int
     start_char: int
@@ -40,6 +42,7 @@ class AuditRow(NamedTuple):
     confidence: float
     least_confidence: float
     stratum_labels: int
+    choices: tuple[str, ...]
     answer: str | None = None
 
     @property
@@ -70,7 +73,7 @@ class Quota(NamedTuple):
 def read_audits(store: Store) -> list[AuditRow]:
     """The oldest first."""
     rows = store.read(tables.AUDITS).sort_by([("drawn_at", "ascending"), ("key", "ascending")])
-    return [AuditRow(**row) for row in rows.to_pylist()]
+    return [AuditRow(**row | {"choices": tuple(row["choices"])}) for row in rows.to_pylist()]
 
 
 def take_census(store: Store, targets: Collection[str]) -> dict[str, Census]:
@@ -99,7 +102,7 @@ def take_census(store: Store, targets: Collection[str]) -> dict[str, Census]:
 
 
 def draw_labels(store: Store, quotas: list[Quota], taken: Collection[int]) -> pa.Table:
-    """At random, with their windows. `stratum` is the index of a label's quota.
+    """At random, with their windows and `window_key`. `stratum` is the index of a label's quota.
 
     `taken` has the places that earlier sheets have asked about.
     """
@@ -128,7 +131,8 @@ def draw_labels(store: Store, quotas: list[Quota], taken: Collection[int]) -> pa
         own = rows["stratum"].to_numpy()
         return rows.filter(pd.Series(own).groupby(own).cumcount().to_numpy() < wanted[own])
 
-    return with_windows(store, store.fold(tables.LABELS, Fold(_READ, _DRAWN, prepare, shrink)))
+    rows = with_windows(store, store.fold(tables.LABELS, Fold(_READ, _DRAWN, prepare, shrink)))
+    return rows.append_column("window_key", pa.array(window_keys(rows), pa.string()))
 
 
 def _with_places(labels: pa.Table) -> pa.Table:

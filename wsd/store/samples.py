@@ -56,12 +56,21 @@ def random_labels(store: Store, targets: Collection[str], per_sense: int) -> pa.
     return with_windows(store, store.fold(tables.LABELS, how))
 
 
+def audited_spots(store: Store) -> dict[Spot, str]:
+    """What any audit has asked about, with each window's key. No answer there may teach a model.
+
+    A correction holds for every window with its key, so compare keys rather than spots.
+    """
+    rows = store.read(tables.AUDITS)
+    return dict(zip(_spots(rows), rows["window_key"].to_pylist(), strict=True))
+
+
 def worth_checking(store: Store, targets: Collection[str], per_target: int) -> pa.Table:
     """The least certain labels that nobody has corrected, with their windows and their `key`.
 
     Those in an audit are passed over, since a correction would teach the model its answer.
     """
-    audited = set(_spots(store.read(tables.AUDITS)))
+    audited = audited_spots(store)
     spare = max(Counter(spot.target for spot in audited).values(), default=0)
 
     def prepare(rows: pa.Table) -> pa.Table:
@@ -74,8 +83,8 @@ def worth_checking(store: Store, targets: Collection[str], per_target: int) -> p
     rows = with_windows(
         store, store.fold(tables.LABELS, Fold(_LABEL.names, _DRAWN, prepare, shrink))
     )
-    rows = rows.filter(pa.array([spot not in audited for spot in _spots(rows)], pa.bool_()))
     rows = rows.append_column("key", pa.array(window_keys(rows), pa.string()))
+    rows = rows.filter(pc.invert(pc.is_in(rows["key"], pa.array(audited.values(), pa.string()))))
     return _first(_first(rows, ["target", "key"], 1), ["target"], per_target)
 
 

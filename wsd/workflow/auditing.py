@@ -20,7 +20,7 @@ from wsd.evaluation.audit import (
 )
 from wsd.evaluation.sheets import warn_of_unknown
 from wsd.evaluation.strata import Stratum, allot, stratify
-from wsd.readers.examples.review_sheet import AUDIT_KEY, Answer
+from wsd.readers.examples.review_sheet import AUDIT_KEY, Answer, with_other
 from wsd.store import tables
 from wsd.store.audits import AuditRow, Census, Quota, draw_labels, read_audits, take_census
 from wsd.store.models import active_versions
@@ -32,9 +32,10 @@ logger = logging.getLogger(__name__)
 
 def draw_audit(store: Store, targets: Sequence[str], count: int) -> list[dict[str, Any]]:
     """The rows of a sheet. They add to a target's latest audit, if its labels are as they were."""
-    names = [version.target for version in active_versions(store, targets)]
+    versions = active_versions(store, targets)
+    choices = {one.target: tuple(with_other(one.outline.all_senses)) for one in versions}
     with _writing(store) as write:
-        stored, census = read_audits(store), take_census(store, names)
+        stored, census = read_audits(store), take_census(store, choices)
         if not census:
             raise InputError(f"{store} has no label to check. Run `wsd label` on a corpus first.")
         earlier, audits, taken = answered_audits(stored), {}, []
@@ -56,10 +57,16 @@ def draw_audit(store: Store, targets: Sequence[str], count: int) -> list[dict[st
             raise InputError("Every label is in the audit already. Score it without --output.")
         now, drawn = datetime.now(UTC), []
         for label in labels:
-            stratum = strata[label["stratum"]][0]
-            label |= {"audit": audits[label["target"]], "drawn_at": now, "answer": None}
-            label |= {"least_confidence": stratum.least_confidence}
-            label |= {"stratum_labels": stratum.labels, "key": f"{AUDIT_KEY}{secrets.randbits(63)}"}
+            stratum, quota = strata[label["stratum"]]
+            label |= {
+                "audit": audits[quota.target],
+                "drawn_at": now,
+                "key": f"{AUDIT_KEY}{secrets.randbits(63)}",
+                "least_confidence": stratum.least_confidence,
+                "stratum_labels": stratum.labels,
+                "choices": choices[quota.target],
+                "answer": None,
+            }
             drawn.append(AuditRow(*(label[name] for name in AuditRow._fields)))
         write([*stored, *drawn])
     # In the order of the draw, a row's place would hint at its stratum.
@@ -123,12 +130,6 @@ def audit_figures(
             f"{store} has no audit with answers{' for these targets' * bool(audits)}. Draw one "
             "with `wsd audit --output SHEET`, fill it in, and give it to `wsd audit SHEET`."
         )
-    census = take_census(store, audits)
-    for one in figures:
-        if (now := census[one.target].labels if one.target in census else 0) != one.labels:
-            one.notes.append(
-                f"The store now has {counted(now, 'label')}. The figures date from the draw."
-            )
     return figures
 
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from wsd.core.config import OTHER
 from wsd.core.errors import InputError
 from wsd.core.wording import counted, list_some
 from wsd.evaluation.shares import Sizes, shares
 from wsd.intake.carried import column_name
 from wsd.intake.inheritance import with_inherited_options
 from wsd.readers.corpus.listing import Corpus
-from wsd.readers.examples.review_sheet import OTHER_SENSE
 from wsd.spark import sql
 from wsd.store import queries, tables
 from wsd.store.ledger import read_ledger
@@ -44,7 +44,7 @@ def selection_of(
     store: Store, targets: Sequence[str], senses: Sequence[str], min_confidence: float
 ) -> Selection:
     versions = active_versions(store, targets)
-    known = sorted({OTHER_SENSE, *(sense for one in versions for sense in one.outline.all_senses)})
+    known = sorted({OTHER, *(sense for one in versions for sense in one.outline.all_senses)})
     if unknown := [sense for sense in senses if sense not in known]:
         raise InputError(f"--sense {unknown[0]}: no such sense. Use one of {list_some(known)}.")
     if not (store.exists(tables.LABELS) and store.exists(tables.OCCURRENCES)):

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from wsd.core.concordance import Line, on_one_line
+from wsd.core.config import OTHER
 from wsd.core.errors import InputError
 from wsd.core.spreadsheet import BYTE_ORDER_MARK, defused
 from wsd.core.wording import list_some
@@ -23,7 +24,6 @@ from wsd.readers.tables.columns import BrokenRow, TableRow, column_key, find_col
 from wsd.readers.tables.delimited import delimited_rows
 from wsd.readers.tables.workbook import ZIP_SIGNATURE, workbook_rows
 
-OTHER_SENSE = "other"  # none of the named ones. It is an answer even where no model has it.
 # A key starts with a letter, or a spreadsheet would round the number.
 _REVIEW_KEY, AUDIT_KEY = "k", "a"
 _KEY = re.compile(rf"[{_REVIEW_KEY}{AUDIT_KEY}]-?\d+")
@@ -55,10 +55,9 @@ def review_sheet(labels: Iterable[Mapping[str, Any]]) -> str:
     return _sheet([*_LINE, "predicted", "sense", "confidence", "rule", *_PLACE], rows)
 
 
-def audit_sheet(labels: Iterable[Mapping[str, Any]], senses: Mapping[str, Sequence[str]]) -> str:
+def audit_sheet(labels: Iterable[Mapping[str, Any]]) -> str:
     """It shows nothing of what the model said, which would sway the answers."""
-    choices = {target: " | ".join(_with_other(own)) for target, own in senses.items()}
-    rows = ({**one, "choices": choices[one["target"]]} for one in labels)
+    rows = ({**one, "choices": " | ".join(one["choices"])} for one in labels)
     return _sheet([*_LINE, "sense", "choices", *_PLACE], rows)
 
 
@@ -77,8 +76,9 @@ def _as_text(value: object) -> str:
     return defused("" if value is None else on_one_line(str(value)).strip())
 
 
-def _with_other(senses: Sequence[str]) -> list[str]:
-    return [*senses, *[OTHER_SENSE] * (OTHER_SENSE not in map(str.casefold, senses))]
+def with_other(senses: Sequence[str]) -> list[str]:
+    """The possible answers. `other` is one even where no model has it."""
+    return [*senses, *[OTHER] * (OTHER not in map(str.casefold, senses))]
 
 
 def is_sheet(name: str, content: bytes) -> bool:
@@ -145,7 +145,7 @@ def _answer(
         if cells["sense"]:
             raise
         return None
-    choices = _with_other(senses[target])
+    choices = with_other(senses[target])
     sense = _one_of(cells["sense"], choices, f'sense of "{target}"') if cells["sense"] else None
     return Answer(target, key, sense, int(start) if start.isdecimal() else None, where)
 

@@ -35,14 +35,15 @@ function setAnswers(article, keys, sense) {
   }
 }
 
-// Only this page's lines: an earlier report on the same model may have shown others.
+// Only this page's lines: an earlier report on the same model may have shown others, or have
+// taken an answer for a line that an audit has drawn since.
 function answeredLines() {
   return articles.filter((article) => answers.get(article).size).flatMap((article) => {
-    const { lines, choices, header } = dataOf(article);
+    const { lines, choices, header, audited } = dataOf(article);
     return [...new Map(lines.map((line) => [line.key, line])).values()].flatMap(({ key, cells }) => {
       const choice = choices.find(({ name }) => name === answers.get(article).get(key));
       const filled = (cell, at) => (header[at] === "sense" ? choice.cell : cell);
-      return choice ? [{ article, key, header, cells: cells.map(filled) }] : [];
+      return choice && !audited.includes(key) ? [{ article, key, header, cells: cells.map(filled) }] : [];
     });
   });
 }
@@ -61,6 +62,7 @@ function showAnswer(chooser, article) {
 }
 
 function senseChooser(article, { key }) {
+  if (dataOf(article).audited.includes(key)) return element("span.quiet", "in an audit");
   const options = dataOf(article).choices.map(({ name }) => new Option(name, name));
   const chooser = element("select.answer", new Option("–", ""), ...options);
   chooser.dataset.key = key;

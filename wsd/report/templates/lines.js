@@ -79,7 +79,7 @@ function drawLines(place, article) {
   more.onclick = () => {
     lines.tBodies[0].append(...later);
     more.remove();
-    for (const row of later) showAnswer(row.querySelector("select"), article);
+    for (const chooser of lines.querySelectorAll("select")) showAnswer(chooser, article);
     later[0].querySelector("button").focus();
   };
   place.append(more);
