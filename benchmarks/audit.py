@@ -83,7 +83,7 @@ def pseudowords(corpus: Path, pairs: list[dict], language: str) -> Iterator[Popu
         forms = Material.from_seeds(Config(tuple(map(Target, seeds)), language)).forms
         analyses = dict.fromkeys(forms, Analysis(language))
         found = extract(Corpus.at(str(corpus)).shards(), forms, analyses, make_rows=masked_rows)
-        rows = found.occurrences.toArrow()
+        rows = found.occurrences.orderBy("source", "position", "start_char").toArrow()
         rows = rows.append_column("senses", pa.array([[one] for one in rows["target"].to_pylist()]))
         senses = tuple(Sense(word, tuple(own)) for word, own in seeds.items())
         target = Target("_".join(seeds), senses, (MASK,))
@@ -148,7 +148,7 @@ def promises(labels: Population) -> Iterator[bool]:
 
 def exported_shares(labels: Population, documents: int) -> np.ndarray:
     """How often a share's interval from so many documents holds; and one that ignores documents."""
-    random, is_first = np.random.default_rng(0), labels.senses == labels.senses[0]
+    random, is_first = np.random.default_rng(0), labels.truths == min(labels.truths)
     sizes, counts = np.bincount(labels.documents), np.bincount(labels.documents, is_first)
     held = []
     for chosen in random.integers(len(sizes), size=(10 * TIMES, documents)):
@@ -187,9 +187,11 @@ def main() -> None:
     print_intervals("Those audits, for all senses", [(one, named[one.name]) for one in partly])
     kept = [one for labels in (*named.values(), *merged) for one in promises(labels)]
     print(f"Of {len(kept)} confidences named for {PRECISION}, {np.mean(kept):.1%} reach it.")
-    for documents in (20, 200):
-        ours, plain = np.mean([exported_shares(one, documents) for one in merged], axis=0)
-        print(f"Shares of {documents} documents: {ours:.1%} hold; ignoring documents, {plain:.1%}.")
+    print("| Documents | Share holds | Worst word | Next worst | Ignoring documents |")
+    for documents in (20, 200, 1000):
+        ours, plain = np.transpose([exported_shares(one, documents) for one in merged])
+        cells = (f"{100 * one:.1f}" for one in (ours.mean(), *np.sort(ours)[:2], plain.mean()))
+        print(f"| {documents:,} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

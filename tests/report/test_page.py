@@ -153,6 +153,7 @@ def test_copies_of_a_line_share_their_answer(make_store, make_report, open_page,
     texts = ["A heron and a crane."] * 2 + ["They lift it by crane."]
     model = wsd.bootstrap(texts, seeds={"crane": {"bird": ["heron"], "machine": ["lift"]}})
     page = open_page(make_report(make_store(model, texts)))
+    assert page.locator(".answer").first.locator("option").last.inner_text() == "other"
     choosers = page.locator(".line:has-text('A heron') select").all()
     choosers[0].select_option("machine")
     assert len(choosers) > 2 and {one.input_value() for one in choosers} == {"machine"}

@@ -44,6 +44,7 @@ def test_sheets_add_up_until_the_figures_are_exact(site, wsd, tmp_path):
     assert (
         "one for each sense" in wsd("audit", *store, "--output", first, "--count", 1, status=2).err
     )
+    assert "no workbook" in wsd("audit", *store, "--output", tmp_path / "a.xlsx", status=2).err
     rows = draw(wsd, site, first, 40)
     assert len(set(map(place, rows))) == 40
     assert not {"bird", "machine"} & {cell for row in rows for cell in row.values()}

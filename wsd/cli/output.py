@@ -24,6 +24,8 @@ def exists(output: str) -> bool:
 
 def check_new(output: str) -> None:
     """For files that the user goes on to edit."""
+    if output.lower().endswith(".xlsx"):
+        raise InputError(f"--output {output}: this command writes text, and no workbook.")
     if exists(output):
         raise InputError(f"--output {output} exists, and may hold your edits. Name a new file.")
 

@@ -16,7 +16,7 @@ from wsd.features.matrix import Features
 from wsd.model.decision_list import FIRST, margins
 from wsd.model.labelling import window_keys
 from wsd.model.target_model import PINNED, TOP, Models, TargetModel
-from wsd.readers.examples.review_sheet import review_sheet
+from wsd.readers.examples.review_sheet import review_sheet, with_other
 from wsd.store.samples import ANALYSED, analysed_windows, audited_spots
 from wsd.store.store import Store
 from wsd.system.files import shown
@@ -48,7 +48,7 @@ class TargetLines:
 
     def script_data(self) -> dict[str, Any]:
         """The cells come from `wsd review`'s writer, so that the page need not guard formulas."""
-        senses = self.model.all_senses
+        senses = with_other(self.model.all_senses)
         keys = window_keys(pa.Table.from_pylist(self.rows, ANALYSED))
         rows = [{**row, "key": key} for row, key in zip(self.rows, keys, strict=True)]
         header, *cells = _sheet(rows)

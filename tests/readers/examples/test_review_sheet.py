@@ -49,7 +49,7 @@ def test_answers_survive_what_spreadsheets_save(separator, encoding):
         ("target,sense,key\ncrane,bird,k1\ncrane,machine,k1", "row 3: an earlier row"),
         ("target,sense,key\ncrane,bird,a1", "row 2: this row is from an audit"),
         ("target,key\ncrane,k1", 'no column "sense"'),
-        ("target,sense\ncrane,bird", 'no column "key"'),
+        ("target,sense\ncrane,bird", 'no column "key". Give a sheet'),
         ("PK\x03\x04", "truncated or damaged"),
         ("", "`sense` is empty"),
         (sheet_with("text"), "`sense` is empty"),

@@ -150,10 +150,23 @@ def _answer(
     return Answer(target, key, sense, int(start) if start.isdecimal() else None, where)
 
 
-def _rows(content: bytes) -> Iterable[TableRow | BrokenRow]:
-    if content.startswith(ZIP_SIGNATURE):
-        return workbook_rows(content, ReadOptions(), ["key"])
-    return delimited_rows([content], ReadOptions(encoding=_encoding(content)), ["key"])
+def _rows(content: bytes) -> Iterator[TableRow | BrokenRow]:
+    try:
+        if content.startswith(ZIP_SIGNATURE):
+            yield from workbook_rows(content, ReadOptions(), ["key"])
+        else:
+            yield from delimited_rows([content], ReadOptions(encoding=_encoding(content)), ["key"])
+    except InputError as error:
+        # The readers' own remedy names options that only a corpus has.
+        if str(error).startswith('no column "key"'):
+            raise _no_column("key") from None
+        raise
+
+
+def _no_column(name: str) -> InputError:
+    return InputError(
+        f'no column "{name}". Give a sheet from `wsd review` or `wsd audit`, with its columns.'
+    )
 
 
 def _cells(content: bytes) -> Iterator[tuple[int, dict[str, str]]]:
@@ -168,7 +181,7 @@ def _cells(content: bytes) -> Iterator[tuple[int, dict[str, str]]]:
             if (column := locate(names, name)) is not None:
                 cells[name] = values[column].strip()
             elif name in _NEEDED:
-                raise InputError(f'no column "{name}". Keep the columns that the sheet came with.')
+                raise _no_column(name)
         yield number, cells
 
 
