@@ -23,10 +23,11 @@ from wsd.encoder.vectors import VECTOR, Encoder, encode, with_vectors
 from wsd.evaluation.judging import cross_validate, judge_table
 from wsd.evaluation.scores import Judged, score
 from wsd.learn.examples.training import MAX_UNLABELLED
-from wsd.learn.examples.with_encoder import with_encoder, without_encoder
+from wsd.learn.examples.with_encoder import without_encoder
 from wsd.learn.seeds.evidence import TableEvidence
 from wsd.learn.seeds.loop import bootstrap
 from wsd.learn.seeds.pooled import PooledLearner
+from wsd.learn.seeds.with_encoder import with_encoder
 from wsd.model.labelling import label_occurrences
 from wsd.model.target_model import TargetModel
 from wsd.readers.configuration import read_config

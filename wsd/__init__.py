@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from wsd.api.model import Model, load
     from wsd.api.spark_ml import SenseEstimator, SenseModel
     from wsd.core.errors import InputError
-    from wsd.core.records import Example, Label
+    from wsd.core.records import Example, Label, Question
     from wsd.model.explanation import Explanation, Reason
     from wsd.report.page import report_html
 
@@ -21,6 +21,7 @@ __all__ = [
     "InputError",
     "Label",
     "Model",
+    "Question",
     "Reason",
     "SenseEstimator",
     "SenseModel",
@@ -35,7 +36,7 @@ _HOMES = {
     "wsd.api.spark_ml": ("SenseEstimator", "SenseModel"),
     "wsd.core.errors": ("InputError",),
     "wsd.model.explanation": ("Explanation", "Reason"),
-    "wsd.core.records": ("Example", "Label"),
+    "wsd.core.records": ("Example", "Label", "Question"),
     "wsd.report.page": ("report_html",),
 }
 

@@ -23,7 +23,7 @@ def test_suggest_leaves_an_existing_file_alone(wsd, spark, tmp_path, monkeypatch
 
 def test_check_fails_when_nothing_could_be_learned(wsd, spark, tmp_path):
     config = tmp_path / "words.yaml"
-    config.write_text("targets: {crane: {senses: {a: {seeds: [birdd]}, b: {seeds: [lift]}}}}")
+    config.write_text("targets: {crane: {senses: {a: {seeds: [birdd]}}}}")
     assert 'Did you mean "bird"' in wsd("check", "--config", config, *CORPUS, status=2).out
 
 

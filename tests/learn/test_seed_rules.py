@@ -99,7 +99,7 @@ def test_the_tagger_tells_a_verb_from_a_noun():
     texts = [f"The crane is here. {row['text'].replace('rane', 'ar')}" for row in documents(80)]
     model = learned(texts, bird="noun", machine=["noun", "name"])
     texts = "The heron and the crane nest here.", "They will crane their necks to see a heron."
-    assert [model.label(text)[0].sense for text in texts] == ["bird", None]
+    assert [model.label(text)[0].sense for text in texts] == ["bird", "other"]
 
 
 def test_a_verb_s_form_that_is_another_noun_has_no_sense():

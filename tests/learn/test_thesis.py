@@ -56,15 +56,15 @@ def test_two_iterations_worked_out():
         "fruit ripe", "fruit ripe big", "fruit ripe", "blue cloud big", "blue cloud", "blue",
         "blue fruit ripe", "ripe", "cloud", "big",
     ]  # fmt: skip
-    block = Block(matrix(*sentences), np.arange(10) << 32)
+    block = Block(matrix(*sentences), np.arange(10) << 32, np.arange(10))
     learner = ThesisLoop(SEEDED, threshold=1)
 
     # The nearest seed divides, so "blue fruit ripe" is a sky.
     step = learner.relabelling()
     assert relabel(block, step)[0].tolist() == [*[BANANA] * 3, *[SKY] * 4, *[NONE] * 3]
     learner.rank_rules(count_evidence(block, step))
-    assert learner.decision_list().rules.tolist()[:2] == ["blue", "cloud"]
-    assert strengths(learner.decision_list()) == {
+    assert learner.learned().rules.rules.tolist()[:2] == ["blue", "cloud"]
+    assert strengths(learner.learned().rules) == {
         "blue": (SKY, log(4 / 0.1)),
         "cloud": (SKY, log(2 / 0.1)),
         "fruit": (BANANA, log(3 / 1)),
@@ -75,13 +75,14 @@ def test_two_iterations_worked_out():
     step = learner.relabelling()
     assert relabel(block, step)[0].tolist()[-3:] == [BANANA, SKY, NONE]
     learner.rank_rules(count_evidence(block, step))
-    assert strengths(learner.decision_list())["ripe"] == (BANANA, log(4 / 1))
-    assert strengths(learner.decision_list())["cloud"] == (SKY, log(3 / 0.1))
+    assert strengths(learner.learned().rules)["ripe"] == (BANANA, log(4 / 1))
+    assert strengths(learner.learned().rules)["cloud"] == (SKY, log(3 / 0.1))
 
 
 def test_relabelling_moves_and_drops_seeded_occurrences():
     block = Block(
         matrix("fruit", "fruit cloud", "blue fruit", "blue cloud", *["blue cloud"] * 8),
+        np.arange(12),
         np.arange(12),
     )
     learner = ThesisLoop(SEEDED)

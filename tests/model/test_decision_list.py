@@ -69,10 +69,11 @@ def test_counts_are_exactly_the_same_however_documents_are_cut_into_blocks(seed)
     documents = np.sort(rng.integers(0, 80, 300))
     places = (documents << DOCUMENT_SHIFT) + np.arange(300) * 100
     matcher = Matcher(np.arange(40), fixed_point(rng.normal(size=(40, 3))), np.zeros(3), POOLED)
-    step = Relabelling(matcher, sparse.csr_array(np.eye(40, 3)), False, 0.56, True)
-    whole = count_evidence(Block(values, places), step)
+    step = Relabelling(matcher, sparse.csr_array(np.eye(40, 3)), False, True)
+    whole = count_evidence(Block(values, places, places), step)
     owners = rng.integers(0, 4, 80)[documents]
     parts = [np.flatnonzero(owners == block) for block in rng.permutation(4)]
-    added = sum(count_evidence(Block(values[part], places[part]), step).packed() for part in parts)
+    blocks = (Block(values[part], places[part], places[part]) for part in parts)
+    added = sum(count_evidence(block, step).packed() for block in blocks)
     assert all(map(np.array_equal, Counts.unpacked(added), whole))
     assert whole.labelled.sum() == 300

@@ -67,7 +67,6 @@ targets:
             "line 8",
             "langauge",
             "min_confidence",
-            "targets.crane.senses",
             "targets.bass.senses.music.seeds",
             "targets.bass.senses.beer.seeds",
             "targets.bass.senses.rock",

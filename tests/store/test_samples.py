@@ -1,5 +1,7 @@
 """Folds give the same answer here and on the executors, however the rows are cut."""
 
+from collections import Counter
+
 import pyarrow as pa
 from deltalake import write_deltalake
 from planted import read_table
@@ -23,7 +25,8 @@ def test_executors_and_small_batches_give_what_one_batch_gives(sample_store):
     labels = read_table(sample_store, "labels", "target", "genre")
     news = (row for row in counts if (row["target"], row["value"]) == ("crane", "news"))
     assert sum(row["labels"] for row in news) == labels.count(("crane", "news"))
-    assert (len(drawn), len(doubted)) == (20, 10)
+    sizes = Counter(read_table(sample_store, "labels", "target", "sense"))
+    assert (len(drawn), len(doubted)) == (sum(min(size, 5) for size in sizes.values()), 10)
 
     remote = Store(str(sample_store))
     remote.access = SparkAccess(remote.frame)

@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wsd.api.asking import Ask, taught
 from wsd.api.model import Model, Path
 from wsd.api.texts import occurrence_tables
 from wsd.core.config import Config
@@ -35,12 +36,18 @@ def bootstrap(
     analysis: str | None = None,
     preset: str | None = None,
     encoder: str | None = None,
+    ask: Ask | None = None,
+    questions: int = 20,
 ) -> Model:
-    """Learn from seeds or spellings, as `wsd bootstrap` does."""
+    """Learn from seeds or spellings, as `wsd bootstrap` does.
+
+    `ask` is then given up to so many `questions` per target, as in `wsd teach`.
+    """
     checked = checked_config(with_seeds(config, seeds), needs_seeds=True)
     method = Method.chosen(checked, True, analysis, preset, encoder)
     material = Material.from_seeds(checked)
-    return learned(_source(texts, material), material, method)
+    occurrences = _occurrences(texts, material)
+    return taught(learned(TableSource(occurrences), material, method), occurrences, ask, questions)
 
 
 def train(
@@ -53,20 +60,25 @@ def train(
     preset: str | None = None,
     encoder: str | None = None,
     teach_only: bool = False,
+    ask: Ask | None = None,
+    questions: int = 20,
 ) -> Model:
     """Learn from labelled examples, and from any unlabelled `texts`, as `wsd train` does."""
     checked = checked_config(config, needs_seeds=False)
     known = checked_examples(examples), checked, load_inventory(as_paths(inventory))
     material = Material.from_examples(*known, uses_corpus=texts is not None)
     method = Method.chosen(checked, False, analysis, preset, encoder, teach_only)
-    return learned(_source(() if texts is None else texts, material), material, method)
+    if ask and texts is None:
+        raise InputError("ask: give `texts` too. The questions are about their occurrences.")
+    occurrences = _occurrences(() if texts is None else texts, material)
+    return taught(learned(TableSource(occurrences), material, method), occurrences, ask, questions)
 
 
-def _source(texts: Iterable[str | None], material: Material) -> TableSource:
+def _occurrences(texts: Iterable[str | None], material: Material) -> pa.Table:
     """A text counts once, however many copies of it there are."""
     occurrences = pa.concat_tables(occurrence_tables(texts, Finder(material.forms)))
     firsts = occurrences.group_by("text_hash").aggregate([("position", "min")])["position_min"]
-    return TableSource(occurrences.filter(pc.is_in(occurrences["position"], firsts)))
+    return occurrences.filter(pc.is_in(occurrences["position"], firsts))
 
 
 def checked_examples(examples: Iterable[Example]) -> list[Example]:

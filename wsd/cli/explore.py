@@ -81,7 +81,18 @@ def pseudoword(arguments: Namespace, inputs: Inputs) -> None:
     if (arguments.sweep or arguments.threshold is not None) and arguments.preset != "eker":
         raise InputError("Only the thesis's lists have a threshold. Add --preset eker.")
     [target], method = inputs.config.targets, inputs.method()
-    result = explore.pseudoword(inputs.corpus, target, method, arguments.threshold, arguments.sweep)
+    words, shares = [word.lower() for word in arguments.words], arguments.shares or []
+    if len(target.senses) < len(words) and arguments.preset:
+        raise InputError("A preset knows no unnamed senses. Give --seeds for every word.")
+    total, is_partial = sum(shares), len(shares) < len(words)
+    fits = total < 100 if is_partial else len(shares) == len(words) and abs(total - 100) <= 1
+    if not (fits and all(share > 0 for share in shares)):
+        raise InputError(
+            "--shares: give at most one percentage per word, each above 0. Those of all words "
+            "must add up to 100, and those of some words to less."
+        )
+    how = method, arguments.threshold, arguments.sweep
+    result = explore.pseudoword(inputs.corpus, words, shares, target, *how)
     if arguments.json:
         output.print_json(result)
     else:
@@ -102,5 +113,6 @@ def _print_experiment(result: dict[str, Any]) -> None:
     lists = {"bootstrapped": result, "supervised": result["supervised"]}
     lists |= {f"supervised, threshold {one['threshold']}": one for one in result.get("sweep", ())}
     output.print_table(
-        ("list", "test", "rules"), [(n, pair(o), o["rules"]) for n, o in lists.items()]
+        ("list", "test", "F1 of the named", "rules"),
+        [(name, pair(one), f"{one['f1']:.1%}", one["rules"]) for name, one in lists.items()],
     )

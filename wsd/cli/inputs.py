@@ -119,9 +119,9 @@ def _targets_of(given: Mapping[str, Any]) -> dict[str, Any]:
     if not given["seeds"]:
         return dict.fromkeys(given["words"])
     words = [word.lower() for word in given["words"]]
-    if len(set(words)) < max(len(words), 2) or len(given["seeds"]) != len(words):
-        raise InputError("Give two or more different words, and as many --seeds as words.")
+    if len(set(words)) < max(len(words), 2) or len(given["seeds"]) > len(words):
+        raise InputError("Give two or more different words, and no more --seeds than words.")
     senses = {
-        word: {"seeds": own.split(",")} for word, own in zip(words, given["seeds"], strict=True)
+        word: {"seeds": own.split(",")} for word, own in zip(words, given["seeds"], strict=False)
     }
     return {"_".join(words): {"senses": senses}}

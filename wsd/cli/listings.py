@@ -1,7 +1,6 @@
 """The commands that list what a store holds."""
 
 import json
-import sys
 from argparse import Namespace
 from dataclasses import asdict
 
@@ -9,14 +8,10 @@ import numpy as np
 
 from wsd.cli import output
 from wsd.cli.inputs import Inputs
-from wsd.core.errors import InputError
-from wsd.core.wording import counted
 from wsd.model.decision_list import FIRST, margins
 from wsd.model.target_model import TargetModel
-from wsd.readers.examples.review_sheet import review_sheet
 from wsd.store.models import active_versions, load_models, trained_versions
 from wsd.store.runs import read_runs
-from wsd.store.samples import worth_checking
 from wsd.store.store import Store
 from wsd.store.versions import Versions
 
@@ -64,21 +59,6 @@ def runs(arguments: Namespace, inputs: Inputs) -> None:
         rows.append((f"{one.started_at:%Y-%m-%d %H:%M:%S}", one.command, *counts, "; ".join(flags)))
     header = "started (UTC)", *"command seconds shards documents rejects labels flags".split()
     output.print_table(header, rows)
-
-
-def review(arguments: Namespace, inputs: Inputs) -> None:
-    output.check_new(arguments.output)
-    store = Store(arguments.store)
-    targets = [version.target for version in active_versions(store, arguments.targets)]
-    rows = worth_checking(store, targets, arguments.count)
-    if not rows:
-        raise InputError(f"{store} has no label to check. Run `wsd label` on a corpus first.")
-    output.write_output(arguments.output, review_sheet(rows.to_pylist()))
-    print(
-        f"Wrote {counted(len(rows), 'label')} to {arguments.output}. Fill in the column `sense`, "
-        "and give it to `wsd correct`.",
-        file=sys.stderr,
-    )
 
 
 def show(arguments: Namespace, inputs: Inputs) -> None:

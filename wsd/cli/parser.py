@@ -52,7 +52,14 @@ def _add_exploring(add: Callable) -> None:
         nargs="+",
         required=True,
         metavar="SEED",
-        help="one per word, or several as a,b,c",
+        help="one per word, or several as a,b,c; words after the last seed are unnamed senses",
+    )
+    option(
+        "--shares",
+        nargs="+",
+        type=float,
+        metavar="PERCENT",
+        help="of the first words; the others share the rest evenly (default: all even)",
     )
     option(
         "--threshold",
@@ -92,8 +99,12 @@ def _add_looking(add: Callable) -> None:
     summary = "Write one HTML file that shows a store's senses, rules and labels. It works offline."
     add("report", "report", summary, _store, _output, _targets)
 
-    summary = "Export the labels most worth checking, as a CSV file for a spreadsheet."
-    option = add("review", "listings", summary, _store, _targets)
+    summary = "Answer the most telling questions in the terminal. Each answer teaches the model."
+    option = add("teach", "teach", summary, _store, _targets, _json)
+    option("--count", type=int, default=20, help="questions per target (default: 20)")
+
+    summary = "Write the same questions as a CSV file for a spreadsheet."
+    option = add("review", "review", summary, _store, _targets)
     option("--output", required=True, metavar="FILE", help="a new file, or -")
     option("--count", type=int, default=20, help="rows per target (default: 20)")
 

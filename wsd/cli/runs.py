@@ -2,23 +2,21 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from wsd.cli import output
 from wsd.cli.inputs import Inputs
-from wsd.core.errors import InputError, ShardsWaitingError
+from wsd.cli.summary import print_summary
+from wsd.core.errors import InputError
 from wsd.core.wording import counted
 from wsd.evaluation.sheets import gate_gold
-from wsd.model.showing import best_rules, rule_changes
-from wsd.model.target_model import Models, TargetModel
+from wsd.model.showing import rule_changes
 from wsd.readers.examples.review_sheet import read_corrections
 from wsd.readers.files.small_files import read_files
 from wsd.store.models import active_versions
-from wsd.store.runs import RunRecord, TargetSummary
 from wsd.store.store import Store
 from wsd.workflow import forgetting, learning, upkeep
 
-_RULES_PER_SENSE = 3
 _CHANGES_SHOWN = 10
 
 
@@ -37,7 +35,7 @@ def _learn(learn: Callable[..., learning.Learned], arguments: Namespace, inputs:
     answers = gate_gold(Store(arguments.store), inputs.sheets) if by_answers else []
     promotion = learning.Promotion(not arguments.no_promote, inputs.gold, answers)
     what = inputs.corpus, inputs.material(), inputs.method(), promotion
-    _print_summary(arguments, *learn(Store(arguments.store), *what))
+    print_summary(arguments, *learn(Store(arguments.store), *what))
 
 
 def correct(arguments: Namespace, inputs: Inputs) -> None:
@@ -46,20 +44,20 @@ def correct(arguments: Namespace, inputs: Inputs) -> None:
     senses = {one.target.name: one.all_senses for one in outlines}
     answers = read_corrections(read_files(arguments.file, "corrections"), senses)
     print(f"Read {counted(sum(map(len, answers.values())), 'correction')}.", file=sys.stderr)
-    _print_summary(arguments, *learning.correct_store(store, answers))
+    print_summary(arguments, *learning.correct_store(store, answers))
 
 
 def label(arguments: Namespace, inputs: Inputs) -> None:
-    _print_summary(arguments, upkeep.label_store(Store(arguments.store), inputs.corpus))
+    print_summary(arguments, upkeep.label_store(Store(arguments.store), inputs.corpus))
 
 
 def promote(arguments: Namespace, inputs: Inputs) -> None:
     store = Store(arguments.store)
-    _print_summary(arguments, upkeep.promote(store, arguments.version, arguments.targets))
+    print_summary(arguments, upkeep.promote(store, arguments.version, arguments.targets))
 
 
 def rollback(arguments: Namespace, inputs: Inputs) -> None:
-    _print_summary(arguments, upkeep.roll_back(Store(arguments.store), arguments.targets))
+    print_summary(arguments, upkeep.roll_back(Store(arguments.store), arguments.targets))
 
 
 def maintain(arguments: Namespace, inputs: Inputs) -> None:
@@ -106,55 +104,3 @@ def diff(arguments: Namespace, inputs: Inputs) -> None:
         for flip in own:
             example = " ".join(flip.example.split())
             print(f"  {flip.labels:,} from {flip.old or 'none'} to {flip.new or 'none'}: {example}")
-
-
-def _print_summary(arguments: Namespace, record: RunRecord, models: Models | None = None) -> None:
-    if arguments.json:
-        output.print_json(record.to_json())
-    else:
-        _print_record(record, models or {})
-    if record.shards_waiting:
-        waiting = counted(record.shards_waiting, "shard")
-        raise ShardsWaitingError(f"{waiting} could not be read. All the others are committed.")
-
-
-def _print_record(record: RunRecord, models: Mapping[str, TargetModel]) -> None:
-    summaries = {summary.target: summary for summary in record.targets}
-    for name in sorted({*models, *summaries}):
-        _print_target(name, summaries.get(name), models.get(name))
-    rejects = (
-        f"; {counted(record.rejects, 'reject')} (see the rejects table)" if record.rejects else ""
-    )
-    others = {
-        "moved": record.shards_moved,
-        "waiting": record.shards_waiting,
-        "gone, with labels kept": record.shards_gone,
-    }
-    more = "".join(f", {count:,} {state}" for state, count in others.items() if count)
-    print(
-        f"Read {counted(record.documents, 'document')} in {counted(record.shards_read, 'shard')} "
-        f"({record.shards_unchanged:,} unchanged{more}){rejects}. "
-        f"Wrote {counted(record.labels, 'label')} in {record.seconds:.0f} s."
-    )
-    for warning in record.warnings:
-        print(f"! {warning}")
-
-
-def _print_target(name: str, summary: TargetSummary | None, model: TargetModel | None) -> None:
-    heading = [name]
-    if summary:
-        heading += [counted(summary.labels, "label"), f"version {summary.model_version}"]
-        heading += [f"{1 - summary.coverage:.0%} without a sense"] * (summary.coverage < 1)
-    elif model and model.learned:
-        heading.append("no label changed")
-    print("  ".join(heading + ["NOT LEARNED"] * bool(model and not model.learned)))
-    learned = model if model and model.learned else None
-    senses = learned.senses if learned else tuple(summary.shares if summary else ())
-    width = max(map(len, senses), default=0)
-    for index, sense in enumerate(senses):
-        share = f"{summary.shares.get(sense, 0):4.0%}" if summary else ""
-        rules = best_rules(learned.lists.values(), index, _RULES_PER_SENSE) if learned else []
-        print(f"  {sense:{width}} {share}  {', '.join(rules)}".rstrip())
-    output.print_forms(summary.forms if summary else {})
-    for note in (*(model.notes if model else ()), *(summary.flags if summary else ())):
-        print(f"  ! {note}")

@@ -6,7 +6,8 @@ DEPTHS = ("surface", "parsed")
 NAME = "name"
 OTHER = "other"  # the sense of an occurrence that has none of the named ones
 PARTS_OF_SPEECH = (NAME, "noun", "verb", "adjective", "adverb")
-SHARED_KEYS = ("case_sensitive", "one_sense_per_document", "min_confidence")  # top, or per target
+# These may stand at the top, or per target.
+SHARED_KEYS = ("case_sensitive", "one_sense_per_document", "min_confidence", "all_senses_named")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ class Target:
     # Filled in with the forms. Models of format 1 have none, and keep the search of that time.
     language: str = ""
     tagger: str = ""  # the spaCy pipeline, if a sense's `pos` may need one
+    all_senses_named: bool = False  # if so, no occurrence is OTHER for lack of a sense
+
+    @property
+    def named_senses(self) -> tuple[Sense, ...]:
+        return tuple(sense for sense in self.senses if sense.name != OTHER)
 
 
 @dataclass(frozen=True)

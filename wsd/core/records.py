@@ -58,6 +58,18 @@ class PassedOver(NamedTuple):
 Record = Document | Reject | PassedOver
 
 
+class Question(NamedTuple):
+    """Which sense has this occurrence? `other` is always an answer, besides the `senses`."""
+
+    target: str
+    senses: tuple[str, ...]
+    before: str
+    word: str
+    after: str
+    start_char: int
+    document: int  # the index of its text
+
+
 class Label(NamedTuple):
     """`text[start_char:end_char]` is the word. The sense is None where the model abstains."""
 

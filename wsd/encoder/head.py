@@ -61,10 +61,16 @@ class Head:
     def _centre(self) -> np.ndarray:
         return np.frombuffer(b64decode(self.centre), "<f4")
 
+    @property
+    def matrix(self) -> np.ndarray:
+        return np.frombuffer(b64decode(self.weights), "<f4").reshape(len(self._centre), -1)
+
+    def weighted(self, matrix: np.ndarray) -> "Head":
+        return replace(self, weights=_packed(fixed_point(matrix), "<f4"))
+
     def scores(self, vectors: np.ndarray) -> np.ndarray:
         """Occurrence × sense, to add to the rules' weights."""
-        weights = np.frombuffer(b64decode(self.weights), "<f4").reshape(len(self._centre), -1)
-        return fixed_point(np.hstack(directions(vectors, self._centre)).astype(float) @ weights)
+        return fixed_point(np.hstack(directions(vectors, self._centre)).astype(float) @ self.matrix)
 
     def reasons(self, vectors: np.ndarray, senses: Sequence[int] | np.ndarray) -> pa.Array:
         """Name the nearest example that has each occurrence's sense."""

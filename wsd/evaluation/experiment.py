@@ -1,12 +1,14 @@
 """The experiment of Eker (2007) on one pseudoword: supervised, bootstrapped, and by threshold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from wsd.core.config import Sense, Target
+from wsd.core.config import OTHER, Sense, Target
 from wsd.core.errors import InputError
 from wsd.evaluation.pseudowords import MASK, Splits
 from wsd.features.extractor import extract_features
@@ -21,17 +23,20 @@ from wsd.learn.thesis import THRESHOLD, Gold, ThesisList, ThesisLoop, answers, e
 from wsd.model.labelling import label_occurrences
 from wsd.model.target_model import TargetModel
 from wsd.text.analysis import analyse
-from wsd.text.occurrences import places_of
+from wsd.text.occurrences import places_of, with_columns
 
 
 class Accuracy(NamedTuple):
     precision: float  # right answers, of those given
     recall: float  # right answers, of all occurrences
+    f1: float  # the mean over the named words
 
     @classmethod
-    def of(cls, answers: np.ndarray, senses: np.ndarray) -> "Accuracy":
+    def of(cls, answers: np.ndarray, senses: np.ndarray, named: int) -> "Accuracy":
         right = int((answers == senses).sum())
-        return cls(right / max(int((answers >= 0).sum()), 1), right / len(senses))
+        sides = [(answers == word, senses == word) for word in range(named)]
+        f1 = fmean(2 * (given & own).sum() / (given.sum() + own.sum()) for given, own in sides)
+        return cls(right / max(int((answers >= 0).sum()), 1), right / len(senses), f1)
 
 
 @dataclass
@@ -40,26 +45,37 @@ class Result:
 
     precision: float
     recall: float
+    f1: float
     rules: int
     iterations: list[dict[str, Accuracy]] = field(default_factory=list)
 
     def figures(self) -> dict[str, float]:
-        return {"precision": self.precision, "recall": self.recall, "rules": self.rules}
+        return {
+            "precision": self.precision,
+            "recall": self.recall,
+            "f1": self.f1,
+            "rules": self.rules,
+        }
 
 
 class Experiment:
     def __init__(self, splits: Splits, seeds: Mapping[str, Sequence[str]], method: Method) -> None:
-        """`seeds` has an entry per word, in the order that names the pseudoword."""
-        self._words, self._method, analysis = list(seeds), method, method.analysis
-        self._splits = Splits(*(analyse(table, analysis) for table in splits))
+        """A word that `seeds` lacks is an unnamed sense."""
+        self._named, self._method, analysis = len(seeds), method, method.analysis
+        self._splits = Splits(*(analyse(_as_named(one, seeds), analysis) for one in splits))
+        is_closed = [OTHER] not in self._splits.training["senses"].to_pylist()
+        self._words = [*seeds] if is_closed else [*seeds, OTHER]
         senses = tuple(Sense(word, tuple(own)) for word, own in seeds.items())
-        self._target = Target("_".join(seeds), senses, (MASK,))
+        name = splits.training["target"][0].as_py()
+        self._target = Target(name, senses, (MASK,), all_senses_named=is_closed)
         self._evidence = TableEvidence(self._splits.training)
         [self._seeded] = survey_seeds(
             self._evidence, [self._target], analysis, method.from_seeds
         ).values()
-        if len(self._seeded.check.senses) < len(seeds):
-            raise InputError("Every word needs a seed that occurs near it in the training set.")
+        if len(self._seeded.check.seeded) < len(seeds):
+            raise InputError(
+                "Every named word needs a seed that occurs near it in the training set."
+            )
         self._features, self._gold = {}, {}
         for name, table in self._splits._asdict().items():
             self._features[name] = extract_features(table, analysis, self._seeded.request.features)
@@ -68,7 +84,8 @@ class Experiment:
 
     def bootstrapped(self, threshold: float = THRESHOLD) -> Result:
         """Only the thesis's method sees gold labels, to prune and to stop."""
-        name, learner = self._target.name, self._method.from_seeds(self._seeded)
+        name = self._target.name
+        learner = self._method.from_seeds.start(self._evidence, {name: self._seeded})[name]
         if isinstance(learner, ThesisLoop):
             gold = {key: self._gold[key] for key in ("held_out", "validation")}
             learner = ThesisLoop(self._seeded, threshold=threshold, **gold)
@@ -76,7 +93,7 @@ class Experiment:
         while not learner.converged:
             step = learner.relabelling()
             learner.rank_rules(self._evidence.count({name: step})[name])
-            rules = learner.decision_list()
+            rules = learner.learned().rules
             # As in the thesis, the training figures are those of the sets that the list came from.
             found = {"training": relabel(self._evidence.blocks[name], step)[0]}
             for key in ("validation", "test"):
@@ -84,7 +101,7 @@ class Experiment:
                 probabilities, answered, _ = rules.apply(self._features[key], places)
                 found[key] = np.where(answered, probabilities.argmax(axis=1), -1)
             iterations.append(
-                {key: Accuracy.of(found[key], self._gold[key].senses) for key in found}
+                {key: Accuracy.of(found[key], self._gold[key].senses, self._named) for key in found}
             )
         return Result(*iterations[-1]["test"], len(rules.rules), iterations)
 
@@ -97,12 +114,16 @@ class Experiment:
         rules = eker_list(vocabulary, counts, threshold)
         rules = prune(rules, vocabulary, self._gold["held_out"]) if pruned else rules
         test = self._gold["test"]
-        return Result(
-            *Accuracy.of(answers(rules, vocabulary, test.values), test.senses), len(rules.rules)
-        )
+        found = answers(rules, vocabulary, test.values)
+        return Result(*Accuracy.of(found, test.senses, self._named), len(rules.rules))
 
     def _tested(self, model: TargetModel) -> Result:
         labels = label_occurrences(self._splits.test, {self._target.name: model}, marked=True)
         found = [self._words.index(word) if word else -1 for word in labels["sense"].to_pylist()]
         rules = sum(len(one.rules) for one in model.lists.values())
-        return Result(*Accuracy.of(np.array(found), self._gold["test"].senses), rules)
+        return Result(*Accuracy.of(np.array(found), self._gold["test"].senses, self._named), rules)
+
+
+def _as_named(rows: pa.Table, named: Collection[str]) -> pa.Table:
+    senses = [own if own[0] in named else [OTHER] for own in rows["senses"].to_pylist()]
+    return with_columns(rows, {"senses": pa.array(senses)})

@@ -50,9 +50,12 @@ def masked_rows(
     return document_rows(source, masked, hits)
 
 
-def split_by_document(occurrences: pa.Table, words: Sequence[str]) -> Splits:
-    """Balanced sets in the thesis's proportions. No document is in two of them.
+def split_by_document(
+    occurrences: pa.Table, words: Sequence[str], shares: Sequence[float] = ()
+) -> Splits:
+    """Sets in the thesis's proportions. No document is in two of them.
 
+    `shares` are the first words' percentages of each set. The other words share the rest evenly.
     Documents are taken in the order of their text's hash, which is as good as random.
     """
     occurrences = occurrences.sort_by([("text_hash", "ascending"), ("start_char", "ascending")])
@@ -68,10 +71,25 @@ def split_by_document(occurrences: pa.Table, words: Sequence[str]) -> Splits:
     table = table.append_column("senses", pa.array([[words[sense]] for sense in senses.tolist()]))
 
     sizes = np.array(list(SIZES.values()))
-    per_word = min(totals.min(), sizes.sum() // len(words))
-    room = np.outer(sizes * per_word // sizes.sum(), np.ones(len(words), int))
+    parts = _parts(shares, len(words))
+    # Even sets have the thesis's size. Uneven ones are as large as can be, for their rarest word.
+    per_word = (totals / parts).min() if shares else min(totals.min(), sizes.sum() // len(words))
+    if per_word * parts.min() < _MIN_PER_WORD:
+        raise InputError(
+            f'At these shares "{words[int(parts.argmin())]}" would have fewer than {_MIN_PER_WORD} '
+            f'occurrences. Raise its share, or replace "{words[int((totals / parts).argmin())]}" '
+            "with a commoner word."
+        )
+    room = (np.outer(sizes * per_word, parts) // sizes.sum()).astype(int)
     chosen = _fill(document_numbers(table), senses, room)
-    return Splits(*(table.take(_balanced(rows, senses, len(words))) for rows in chosen))
+    return Splits(*(table.take(_balanced(rows, senses, parts)) for rows in chosen))
+
+
+def _parts(shares: Sequence[float], words: int) -> np.ndarray:
+    """Each word's size, against the largest."""
+    rest = (100 - sum(shares)) / max(words - len(shares), 1)
+    parts = np.array([*shares, *[rest] * (words - len(shares))])
+    return parts / parts.max()
 
 
 def _fill(documents: np.ndarray, senses: np.ndarray, room: np.ndarray) -> list[list[int]]:
@@ -93,9 +111,13 @@ def _fill(documents: np.ndarray, senses: np.ndarray, room: np.ndarray) -> list[l
     return chosen
 
 
-def _balanced(rows: list[int], senses: np.ndarray, words: int) -> np.ndarray:
+def _balanced(rows: list[int], senses: np.ndarray, parts: np.ndarray) -> np.ndarray:
     taken = np.array(rows, int)
-    each = np.bincount(senses[taken], minlength=words).min()
-    if not each:
+    sizes = np.rint((np.bincount(senses[taken], minlength=len(parts)) / parts).min() * parts)
+    if not sizes.all():
         raise InputError("These words are in too few documents to fill four separate sets.")
-    return np.sort(np.concatenate([taken[senses[taken] == word][:each] for word in range(words)]))
+    return np.sort(
+        np.concatenate(
+            [taken[senses[taken] == word][: int(size)] for word, size in enumerate(sizes)]
+        )
+    )

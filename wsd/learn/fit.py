@@ -10,16 +10,14 @@ from wsd.core.config import Target
 from wsd.encoder.vectors import Encoder
 from wsd.learn.examples import confusion
 from wsd.learn.examples.training import MAX_EXAMPLES, MAX_UNLABELLED, train_target
-from wsd.learn.examples.with_encoder import with_encoder, without_encoder
+from wsd.learn.examples.with_encoder import without_encoder
 from wsd.learn.material import Material
 from wsd.learn.method import Method
 from wsd.learn.seeds.loop import bootstrap
-from wsd.learn.seeds.marks import Corrections
+from wsd.learn.seeds.with_encoder import with_encoder
 from wsd.learn.source import NO_EXAMPLES, Draw, Source
-from wsd.model.labelling import window_keys
+from wsd.learn.teaching.answers import corrected, with_earlier_answers
 from wsd.model.target_model import Models, TargetModel
-
-_WINDOW = "before", "word", "after"
 
 
 def fit(source: Source, material: Material, method: Method) -> Models:
@@ -29,23 +27,16 @@ def fit(source: Source, material: Material, method: Method) -> Models:
     else:
         spelled = {n: one for n, one in material.targets.items() if confusion.is_confusion_set(one)}
         seeded = [target for name, target in material.targets.items() if name not in spelled]
-        models = _from_seeds(source, seeded, material, method) if seeded else {}
+        models = _from_seeds(source, seeded, method) if seeded else {}
         models |= _from_spellings(source, spelled, method) if spelled else {}
     if not method.keeps_encoder:
         models = {name: without_encoder(model) for name, model in models.items()}
-    return {
-        name: replace(model, corrections=dict(material.corrections.get(name, {})))
-        for name, model in models.items()
-    }
+    return with_earlier_answers(source, models, material.earlier)
 
 
-def _from_seeds(
-    source: Source, targets: list[Target], material: Material, method: Method
-) -> Models:
+def _from_seeds(source: Source, targets: list[Target], method: Method) -> Models:
     with source.evidence() as evidence:
-        models = bootstrap(
-            evidence, targets, method.analysis, method.from_seeds, material.corrections
-        )
+        models = bootstrap(evidence, targets, method.analysis, method.from_seeds)
     learned = {name: model for name, model in models.items() if model.learned}
     if method.encoder and learned:
         teach = partial(_teach_encoder, learned, method.encoder)
@@ -73,16 +64,16 @@ def spelled_out(targets: Mapping[str, Target]) -> Draw:
 def _from_examples(source: Source, material: Material, method: Method) -> Models:
     """Corrected occurrences are examples too, and the examples seed a bootstrap on the corpus."""
     draws = [Draw(list(material.targets), MAX_UNLABELLED)] if material.uses_corpus else []
-    if corrected := [name for name in material.targets if material.corrections.get(name)]:
-        senses = partial(_corrected_senses, material.corrections)
-        draws.append(Draw(corrected, MAX_EXAMPLES, senses, _WINDOW))
+    earlier = (material.earlier[name] for name in material.targets if name in material.earlier)
+    if corrections := {one.target.name: one.corrections for one in earlier if one.corrections}:
+        draws.append(corrected(corrections, MAX_EXAMPLES))
     return _train_each(source, material, method, draws, hide_form=False)
 
 
 def _train_each(
     source: Source, material: Material, method: Method, draws: list[Draw], *, hide_form: bool
 ) -> Models:
-    train = partial(_train, replace(material, examples=None), method, hide_form)
+    train = partial(_train, replace(material, examples=None, earlier={}), method, hide_form)
     models = source.fit_each(train, material.examples, draws, method.encoder)
     # A target with no row may still have dictionary entries.
     return {name: models.get(name) or train(name, NO_EXAMPLES) for name in sorted(material.targets)}
@@ -100,9 +91,3 @@ def _train(
 
 def _teach_encoder(models: Models, encoder: Encoder, name: str, rows: pa.Table) -> TargetModel:
     return with_encoder(models[name], rows, encoder)
-
-
-def _corrected_senses(
-    corrections: Mapping[str, Corrections], name: str, rows: pa.Table
-) -> list[str | None]:
-    return list(map(corrections[name].get, window_keys(rows)))

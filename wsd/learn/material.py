@@ -14,7 +14,7 @@ from wsd.core.records import Example
 from wsd.core.wording import list_some
 from wsd.features.parts_of_speech import BY_TAG
 from wsd.learn.examples.confusion import is_confusion_set
-from wsd.learn.seeds.marks import Corrections
+from wsd.model.target_model import Models
 from wsd.text.analysis import choose_analysis
 from wsd.text.forms import Form, forms_of, spelling, with_forms
 from wsd.text.inflection import has_inflections
@@ -28,7 +28,7 @@ class Material:
     targets: Mapping[str, Target]  # each with its forms
     examples: pa.Table | None = None  # an `example_table`; None to learn from seeds and spellings
     inventory: Inventory = field(default_factory=Inventory)
-    corrections: Mapping[str, Corrections] = field(default_factory=dict)  # by target
+    earlier: Models = field(default_factory=dict)  # those to be replaced, for their corrections
     uses_corpus: bool = False  # whether the examples also seed a bootstrap
 
     @classmethod

@@ -1,5 +1,6 @@
 """The decision lists of Eker (2007): scoring, post-pruning and the bootstrapping loop."""
 
+from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ from scipy import sparse
 from wsd.features.extractor import EKER
 from wsd.learn.examples.labelled import ExampleLearner, Labelled
 from wsd.learn.seeds.counting import Counts, Relabelling
-from wsd.learn.seeds.seeded import SeededTarget
+from wsd.learn.seeds.evidence import Evidence
+from wsd.learn.seeds.seeded import Learned, SeededTarget
 from wsd.model.decision_list import FIRST, UNMATCHED, DecisionList
 from wsd.model.target_model import TOP
 
@@ -66,6 +68,13 @@ class ThesisLoop:
     name: ClassVar = "eker"
     features: ClassVar = EKER
     limits: ClassVar = 1, 300_000
+    finds_unnamed: ClassVar = False
+
+    @classmethod
+    def start(
+        cls, evidence: Evidence, targets: Mapping[str, SeededTarget]
+    ) -> dict[str, "ThesisLoop"]:
+        return {name: cls(target) for name, target in targets.items()}
 
     def __init__(
         self,
@@ -102,8 +111,8 @@ class ThesisLoop:
             senses = answers(self._list, self._vocabulary, self._validation.values)
             self._recalls.append(float(np.mean(senses == self._validation.senses)))
 
-    def decision_list(self) -> DecisionList:
-        return self._list
+    def learned(self) -> Learned:
+        return Learned(self._list)
 
 
 class ThesisList(ExampleLearner):

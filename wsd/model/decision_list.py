@@ -22,8 +22,11 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 
 def tempered(probabilities: np.ndarray, power: float) -> np.ndarray:
     """Raise the gaps in log-odds to a power. Below 1, small gaps count more and large ones less."""
-    logs = np.log(np.maximum(probabilities, 1e-300))
-    return softmax(-((logs.max(axis=1, keepdims=True) - logs) ** power))
+    return tempered_scores(np.log(np.maximum(probabilities, 1e-300)), power)
+
+
+def tempered_scores(scores: np.ndarray, power: float) -> np.ndarray:
+    return softmax(-((scores.max(axis=1, keepdims=True) - scores) ** power))
 
 
 def margins(weights: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ _FIELDS = {
     TargetModel: "target analysis features method senses lists notes training corrections "
     "tempering head",
     Target: "name senses forms case_sensitive one_sense_per_document min_confidence ban "
-    "language tagger",
+    "language tagger all_senses_named",
     Sense: "name seeds definition forms pin pos",
     Analysis: "language tagger reach revision",
     FeatureSet: "kind phrases idioms classes hide_form",
@@ -37,6 +37,7 @@ _FIELDS = {
 _IN_FORMAT_1 = {
     (Target, "language"): "",
     (Target, "tagger"): "",
+    (Target, "all_senses_named"): True,
     (Sense, "pos"): (),
     (Analysis, "revision"): 1,
 }
@@ -77,7 +78,9 @@ def outline_from(fields: Mapping[str, Any]) -> TargetModel:
     """The model without its lists."""
     origin = _ORIGIN.fullmatch(fields["method"])
     outline = {**fields, "origin": origin and origin.groups(""), "lists": {}}
-    outline["analysis"] = {"revision": _IN_FORMAT_1[Analysis, "revision"], **fields["analysis"]}
+    for key, kind in (("analysis", Analysis), ("target", Target)):
+        absent = {name: value for (of, name), value in _IN_FORMAT_1.items() if of is kind}
+        outline[key] = absent | fields[key]
     return msgspec.convert(outline, TargetModel)
 
 

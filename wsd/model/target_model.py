@@ -1,6 +1,6 @@
 """What is learned for one target: its decision lists and all that is needed to apply them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -15,6 +15,8 @@ TOP = "top"  # the list that every occurrence starts in
 PINNED = "pinned"  # the user's rules, which overrule it
 WITH_ENCODER = "with encoder"  # the rules again, as they are weighted beside an encoder
 
+
+Corrections = Mapping[str, str]  # the key of a window -> its sense
 
 SEEDS, EXAMPLES, FORMS = "seeds", "examples", "forms"
 

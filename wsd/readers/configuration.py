@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from wsd.core.config import DEPTHS, PARTS_OF_SPEECH, SHARED_KEYS, Config, Sense, Target
+from wsd.core.config import DEPTHS, OTHER, PARTS_OF_SPEECH, SHARED_KEYS, Config, Sense, Target
 from wsd.core.errors import InputError
 from wsd.readers.checker import Checker
 from wsd.readers.files.decoding import decode_file
@@ -61,11 +61,10 @@ class _ConfigChecker(Checker):
         senses = tuple(
             self._sense(sense, f"{key}.senses.{sense}", listed[sense]) for sense in listed
         )
-        if len(senses) < 2 and self._needs_seeds:
-            self.wrong(f"{key}.senses", f"give at least two senses; found {len(senses)}.")
         if 0 < sum(bool(sense.forms) for sense in senses) < len(senses):
             self.wrong(f"{key}.senses", "give `forms` for every sense, or for none.")
         settings = shared | self._settings(fields, key)
+        self._check_count(senses, f"{key}.senses", settings.get("all_senses_named", False))
         self._check_distinct(senses, key, settings.get("case_sensitive", False))
         forms, ban = self.words(fields, key, "forms"), self.words(fields, key, "ban")
         return Target(name, senses, forms, ban=ban, **settings)
@@ -81,9 +80,25 @@ class _ConfigChecker(Checker):
         if pos and forms:
             self.wrong(key, "give `forms` or `pos`. A part of speech would give the form away.")
         sense = Sense(name, seeds, self.text(fields, key, "definition"), forms, pin, pos)
-        if self._needs_seeds and sense == Sense(name, pos=pos) and found == len(self.mistakes):
+        is_bare = sense == Sense(name, pos=pos) and found == len(self.mistakes)
+        if self._needs_seeds and is_bare and name != OTHER:
             self.wrong(key, "give `seeds: [word, word]`, a `definition`, or `forms`.")
         return sense
+
+    def _check_count(self, senses: tuple[Sense, ...], key: str, all_senses_named: bool) -> None:
+        other = next((sense for sense in senses if sense.name == OTHER), None)
+        if other and other.pos:
+            self.wrong(f"{key}.{OTHER}", "takes what the other senses leave, so it has no `pos`.")
+        if not self._needs_seeds:
+            return
+        if any(sense.forms for sense in senses) and len(senses) < 2:
+            self.wrong(key, "give at least two senses with `forms`; found 1.")
+        elif all_senses_named and len(senses) < 2:
+            self.wrong(key, f"`all_senses_named` needs at least two senses; found {len(senses)}.")
+        elif all_senses_named and other == Sense(OTHER):
+            self.wrong(f"{key}.{OTHER}", "give it seeds, or leave out `all_senses_named`.")
+        elif len(senses) == bool(other):
+            self.wrong(key, f"give at least one sense{' besides `other`' * bool(other)}.")
 
     def _check_distinct(self, senses: tuple[Sense, ...], key: str, case_sensitive: bool) -> None:
         owners: dict[str, str] = {}

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from wsd.core.config import OTHER
+from wsd.learn.discover.unnamed import SAMPLED, UnnamedSense, unnamed_senses
 from wsd.model.showing import best_rules
 from wsd.model.stored import rule_table
 from wsd.model.target_model import TargetModel
 from wsd.report.shares import ShareChart, shares_by
-from wsd.report.unexplained import Gap, unexplained
 from wsd.store.models import active_versions, load_models
 from wsd.store.samples import random_labels, worth_checking
 from wsd.store.store import Store
@@ -20,7 +21,7 @@ from wsd.store.tallies import TOTAL, tally_labels
 from wsd.text.occurrences import by_target
 
 # Each is (the whole report's budget, the least for one part, the most for one part).
-_SAMPLED = 40_000, 10, 750
+_SAMPLED = 40_000, 10, SAMPLED
 _LINES = 6_000, 3, 15
 _RULES = 120_000, 100, 20_000
 _BEST_RULES = 4
@@ -44,13 +45,13 @@ class TargetContent:
     rules: list[list[Any]]
     rule_count: int
     least_certain: list[dict[str, Any]]
-    gaps: list[Gap]
+    unnamed: list[UnnamedSense]
     sample: pa.Table
 
     @property
     def shown_rows(self) -> list[dict[str, Any]]:
         """Every row that the page puts in a table of lines."""
-        tables = [*(sense.rows for sense in self.senses), *(gap.rows for gap in self.gaps)]
+        tables = [*(sense.rows for sense in self.senses), *(one.rows for one in self.unnamed)]
         return [row for rows in (*tables, self.least_certain) for row in rows]
 
 
@@ -100,18 +101,16 @@ def _target_content(
         SenseContent(name, counts[name], _best_rules(model, name), drawn[name][:lines])
         for name in sorted(counts, key=lambda name: (name is None, -counts[name], name))
     ]
-    sample = sample.sort_by([(key, "ascending") for key in ("text_hash", "source", "start_char")])
-    # A run may have committed between the passes, so a sampled sense need not be counted.
-    weights = np.array([counts.get(s, 1) / len(drawn[s]) for s in sample["sense"].to_pylist()])
+    total = sum(counts.values())
     return TargetContent(
         model,
-        sum(counts.values()),
+        total,
         senses,
         [shares_by(column, rows) for column, rows in sorted(columns.items())],
         _rule_rows(model, rules),
         sum(len(one.rules) for one in model.lists.values()),
         least_certain,
-        unexplained(sample, weights, model),
+        unnamed_senses(sample, counts.get(OTHER, 0) / (total or 1), model),
         sample,
     )
 

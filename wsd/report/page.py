@@ -19,7 +19,6 @@ from wsd.report.content import TargetContent, gather
 from wsd.report.lines import TargetLines, lines_of
 from wsd.report.search import rule_lemmas
 from wsd.report.shares import ShareChart, ValueTally
-from wsd.report.unexplained import SURE
 from wsd.store.store import Store
 from wsd.text.lexicon import Lexicon
 
@@ -52,7 +51,6 @@ def report_html(store: str | os.PathLike[str], *, targets: Sequence[str] = ()) -
             counted=counted,
             no_sense=NO_SENSE,
             grey=_GREY,
-            sure=SURE,
             edge=EDGE,
             first=FIRST,
             top=TOP,

@@ -1,6 +1,9 @@
 """Count evidence on Spark: per block on the executors, then added up per target with `groupBy`."""
 
+import pickle
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -19,11 +22,13 @@ from wsd.learn.seeds.counting import (
     count_evidence,
     count_features,
 )
-from wsd.learn.seeds.evidence import Request, Survey, featurize, featurize_long
+from wsd.learn.seeds.evidence import Request, SampleTask, Survey, T, featurize, featurize_long
+from wsd.learn.seeds.sample import Sampler
 from wsd.model.discourse import Discourse
 from wsd.spark import sql
 from wsd.spark.frames import (
     ROWS_PER_BLOCK,
+    by_target_for_work,
     cached,
     pack,
     release,
@@ -39,6 +44,7 @@ _PACKED = "target string, arrays binary"
 _FEATURE_COUNTS_TO_HOLD = 2_000_000
 
 Batches = Iterator[pa.RecordBatch]
+_Row = tuple[str, dict[str, pa.Array]]
 
 
 class SparkEvidence:
@@ -62,8 +68,9 @@ class SparkEvidence:
                     for part in featurize_long(block, requests[block.target]):
                         yield _surveyed(block.target, *part)
                 else:
-                    for name, features, places in featurize(block, requests):
-                        yield _surveyed(name, features, places, count_features(features, places))
+                    for name, features, places, lots in featurize(block, requests):
+                        counts = count_features(features, places)
+                        yield _surveyed(name, features, places, lots, counts)
 
         def choose(key: tuple[pa.Scalar, ...], batches: Batches) -> Batches:
             name, (requests, welcome) = key[0].as_py(), shared.value
@@ -89,12 +96,34 @@ class SparkEvidence:
         """A document counts once, however many copies of it the corpus has."""
         wanted = self._occurrences.where(sql.is_in("target", requests))
         slim = without_needless_windows(wanted, (request.analysis for request in requests.values()))
-        if any(request.corrections for request in requests.values()):
-            slim = wanted  # a correction is recognised by its window
         key = ["target", "text_hash", "start_char", "end_char"]
         slim = slim.drop("source", "doc_id", "position", "carried")
         distinct = spread(slim, self._rows, len(requests)).dropDuplicates(key)
         return distinct.sortWithinPartitions(*key)
+
+    def on_samples(self, tasks: Mapping[str, SampleTask[T]]) -> dict[str, T]:
+        shared = self._context.broadcast(tasks)
+
+        def blocks_of(sampler: Sampler, rows: Iterable[_Row]) -> Iterator[Block]:
+            return (_unpack_block(arrays, sampler.signs.seeds.shape[0]) for _, arrays in rows)
+
+        def draw(batches: Iterable[pa.RecordBatch]) -> Batches:
+            for name, rows in groupby(_rows(batches), key=itemgetter(0)):
+                if name in shared.value:
+                    sampler, _ = shared.value[name]
+                    yield _row(name, _pack_block(sampler.lowest(blocks_of(sampler, rows))))
+
+        def run(key: tuple[pa.Scalar, ...], batches: Batches) -> Batches:
+            sampler, work = shared.value[name := key[0].as_py()]
+            # As Spark itself hands results to the driver. None of this is stored.
+            yield _row(name, pickle.dumps(work(sampler.sample(blocks_of(sampler, _rows(batches))))))
+
+        drawn = by_target_for_work(self._blocks.mapInArrow(draw, _PACKED))
+        with progress("Looking for senses"):
+            names, results = drawn.applyInArrow(run, _PACKED).toArrow().columns
+        shared.destroy()
+        pairs = zip(names.to_pylist(), results, strict=True)
+        return {name: pickle.loads(result.as_buffer()) for name, result in pairs}
 
     def count(self, steps: Mapping[str, Relabelling]) -> dict[str, Counts]:
         lists = self._context.broadcast(steps)
@@ -119,11 +148,16 @@ class SparkEvidence:
 
 
 def _surveyed(
-    target: str, features: Features, places: np.ndarray, counts: pa.Table, to_come: int = 0
+    target: str,
+    features: Features,
+    places: np.ndarray,
+    lots: np.ndarray,
+    counts: pa.Table,
+    to_come: int = 0,
 ) -> pa.RecordBatch:
     """`to_come` is how many occurrences of the same long document the next rows hold."""
     more = {"names": features.names, "to_come": pa.array([to_come])}
-    block = _pack_block(Block(features.values, places), **more)
+    block = _pack_block(Block(features.values, places, lots), **more)
     columns = {name: counts[name].combine_chunks() for name in VOCABULARY.names}
     arrays = pack(columns | {"occurrences": np.array([len(places)])})
     return pa.record_batch({"target": [target], "arrays": [arrays], "block": [block]})
@@ -179,24 +213,23 @@ def _pack_block(block: Block, **more: pa.Array) -> bytes:
     values = block.values
     steps = (values.data * VALUE_STEPS).astype(np.uint8)
     columns = values.indices.astype(np.min_scalar_type(values.shape[1]))
-    return pack(
-        {"steps": steps, "columns": columns, "rows": values.indptr, "places": block.places, **more}
-    )
+    matrix = {"steps": steps, "columns": columns, "rows": values.indptr}
+    return pack({**matrix, "places": block.places, "lots": block.lots, **more})
 
 
 def _unpack_block(arrays: Mapping[str, pa.Array], width: int) -> Block:
-    steps, columns, rows, places = (
-        arrays[name].to_numpy() for name in ("steps", "columns", "rows", "places")
+    steps, columns, rows, places, lots = (
+        arrays[name].to_numpy() for name in ("steps", "columns", "rows", "places", "lots")
     )
     parts = steps * (1 / VALUE_STEPS), columns.astype(np.int32), rows
-    return Block(sparse.csr_array(parts, (len(places), width)), places)
+    return Block(sparse.csr_array(parts, (len(places), width)), places, lots)
 
 
 def _row(target: str, arrays: bytes) -> pa.RecordBatch:
     return pa.record_batch({"target": [target], "arrays": [arrays]})
 
 
-def _rows(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[str, dict[str, pa.Array]]]:
+def _rows(batches: Iterable[pa.RecordBatch]) -> Iterator[_Row]:
     for batch in batches:
         for name, cell in zip(batch["target"].to_pylist(), batch["arrays"], strict=True):
             yield name, unpack(cell)

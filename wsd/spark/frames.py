@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from py4j.protocol import Py4JError
 from pyspark import StorageLevel
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, GroupedData
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
@@ -22,6 +22,7 @@ from wsd.text.occurrences import DOCUMENT_KEY
 ROWS_PER_BLOCK = 20_000
 MANY_TARGETS = 50
 _ROWS_PER_TASK = 100_000
+_TASKS_PER_CORE = 3  # targets differ in size
 
 
 def spark_schema(schema: pa.Schema) -> StructType:
@@ -72,6 +73,11 @@ def spread(occurrences: DataFrame, rows: int, targets: int) -> DataFrame:
     if targets > MANY_TARGETS:
         return occurrences.repartitionByRange(tasks_for(rows), "target", "text_hash")
     return occurrences.repartition(tasks_for(rows), "text_hash")
+
+
+def by_target_for_work(rows: DataFrame) -> GroupedData:
+    """For much work on few rows, which Spark would otherwise put into one task."""
+    return rows.repartition(_TASKS_PER_CORE * cores(), "target").groupBy("target")
 
 
 def by_document(occurrences: DataFrame, rows: int, targets: int = 1) -> DataFrame:

@@ -15,11 +15,10 @@ from wsd.model import portable
 from wsd.model.target_model import TargetModel
 from wsd.spark import sql
 from wsd.spark.count import SparkEvidence
+from wsd.spark.frames import by_target_for_work
 from wsd.spark.progress import progress
-from wsd.system.session import cores
 
 ORIGIN = "origin"  # the shard that a drawn row came from
-_TASKS_PER_CORE = 3  # targets differ in size
 
 WithVectors = Callable[[DataFrame, Encoder], AbstractContextManager[DataFrame]]
 
@@ -61,8 +60,7 @@ class SparkSource:
             rows = rows.unionByName(self._drawn(draw), allowMissingColumns=True)
         encoded = self._with_vectors(rows, encoder) if encoder and self._with_vectors else None
         with encoded or nullcontext(rows) as rows, progress("Training"):
-            groups = rows.repartition(_TASKS_PER_CORE * cores(), "target").groupBy("target")
-            contents = groups.applyInArrow(run, "model binary").toArrow()["model"]
+            contents = by_target_for_work(rows).applyInArrow(run, "model binary").toArrow()["model"]
         parts = (portable.from_bytes(one.as_py(), "An executor's model") for one in contents)
         return {name: model for part in parts for name, model in part.items()}
 

@@ -15,6 +15,7 @@ from wsd.readers.examples.review_sheet import Answer
 from wsd.store import tables
 from wsd.store.access import Fold
 from wsd.store.store import Store
+from wsd.store.tables import TableSpec
 from wsd.text.occurrences import DOCUMENT_KEY, OCCURRENCES, of_targets
 
 _COPIES = 10  # copies of a text share one correction, so more labels are drawn than are needed
@@ -46,13 +47,19 @@ class Verdict(NamedTuple):
     is_corrected: bool = False
 
 
-def random_labels(store: Store, targets: Collection[str], per_sense: int) -> pa.Table:
+def random_labels(
+    store: Store, targets: Collection[str], per_sense: int, only: str | None = None
+) -> pa.Table:
     """So many labels of each sense, and as many of those without one, with their windows."""
+
+    def prepare(rows: pa.Table) -> pa.Table:
+        rows = rows.filter(pc.equal(rows["sense"], only)) if only else rows
+        return _with_lots(of_targets(rows, targets))
 
     def shrink(rows: pa.Table) -> pa.Table:
         return _first(_sorted(rows, "lot"), ["target", "sense"], per_sense)
 
-    how = Fold(_LABEL.names, _DRAWN, lambda rows: _with_lots(of_targets(rows, targets)), shrink)
+    how = Fold(_LABEL.names, _DRAWN, prepare, shrink)
     return with_windows(store, store.fold(tables.LABELS, how))
 
 
@@ -101,7 +108,18 @@ def analysed_windows(store: Store, labels: pa.Table) -> pa.Table:
 
 def with_windows(store: Store, labels: pa.Table, schema: pa.Schema = _WINDOW) -> pa.Table:
     """The labels in their order, each with the text around it."""
-    wanted = labels.select(_PLACE)
+    return _with_rows_of(store, tables.OCCURRENCES, schema, labels, "position", "text_hash")
+
+
+def with_labels(store: Store, occurrences: pa.Table) -> pa.Table:
+    """The occurrences in their order, each with its stored label."""
+    return _with_rows_of(store, tables.LABELS, _LABEL, occurrences, "sense", "confidence")
+
+
+def _with_rows_of(
+    store: Store, table: TableSpec, schema: pa.Schema, given: pa.Table, *first_by: str
+) -> pa.Table:
+    wanted = given.select(_PLACE)
     ids = pc.unique(wanted["doc_id"])
 
     def prepare(rows: pa.Table) -> pa.Table:
@@ -109,11 +127,11 @@ def with_windows(store: Store, labels: pa.Table, schema: pa.Schema = _WINDOW) ->
         return rows.join(wanted, _PLACE, join_type="left semi", use_threads=False)
 
     def shrink(rows: pa.Table) -> pa.Table:
-        return _first(_sorted(rows, "position", "text_hash"), _PLACE, 1)
+        return _first(_sorted(rows, *first_by), _PLACE, 1)
 
-    windows = store.fold(tables.OCCURRENCES, Fold(schema.names, schema, prepare, shrink))
-    numbered = labels.append_column("order", pa.array(np.arange(len(labels))))
-    joined = numbered.join(windows, _PLACE, join_type="inner", use_threads=False)
+    found = store.fold(table, Fold(schema.names, schema, prepare, shrink))
+    numbered = given.append_column("order", pa.array(np.arange(len(given))))
+    joined = numbered.join(found, _PLACE, join_type="inner", use_threads=False)
     return joined.sort_by("order").drop_columns("order")
 
 

@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from wsd.core.errors import InputError
 from wsd.model.stored import definition_of, digest_of
-from wsd.model.target_model import TargetModel
+from wsd.model.target_model import Models, TargetModel
 from wsd.store.models import Version, load_models, read_versions
 from wsd.store.store import Store
 from wsd.text.analysis import Analysis
@@ -38,9 +38,9 @@ class Versions:
         return {one.target: one for one in self.all if one.active}
 
     @property
-    def corrections(self) -> dict[str, dict[str, str]]:
-        """Those of the active models, which every retraining inherits."""
-        return {name: one.outline.corrections for name, one in self.active.items()}
+    def outlines(self) -> Models:
+        """Of the active models. Every retraining inherits their corrections."""
+        return {name: one.outline for name, one in self.active.items()}
 
     @property
     def newly_active(self) -> set[str]:

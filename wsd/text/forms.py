@@ -26,8 +26,10 @@ def lexicon_of(language: str) -> Lexicon:
 
 def with_forms(target: Target, language: str, also: Collection[str] = ()) -> Target:
     """Fill in the forms: the user's, or else the name's, `also` as these parts of speech."""
-    if len(target.senses) == 1 and target.name[:1].isupper() and not target.senses[0].pos:
-        target = replace(target, senses=(replace(target.senses[0], pos=(NAME,)),))
+    named = target.named_senses
+    if len(named) == 1 and target.name[:1].isupper() and not named[0].pos:
+        senses = (replace(one, pos=(NAME,)) if one in named else one for one in target.senses)
+        target = replace(target, senses=tuple(senses))
     target, name = replace(target, language=language), Lexicon(language).normalize(target.name)
     spelled_out = [form for sense in target.senses for form in sense.forms]
     kinds = {*also, *(pos for sense in target.senses for pos in sense.pos)} - {NAME}

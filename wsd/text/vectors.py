@@ -1,5 +1,6 @@
 """Static word vectors, which tell training that "egret" is like "heron". Labelling needs none."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import chain
@@ -14,8 +15,12 @@ from wsd.core.machine import package_folder
 from wsd.text.lexicon import Lexicon, stop_words
 
 _WORD_START = "▁"
+_WHOLE_WORD = re.compile(_WORD_START + "[A-Za-z]{4,}")
 _LONGEST_PIECE = 16
 _TYPICAL_LENGTH = 10
+# The pieces are numbered from the commonest, so Zipf's law gives a rough rate for each.
+_RANK_OFFSET = 500
+_RARE_RANK = 60_000  # for a word that has no piece of its own
 
 
 class WordVectors(NamedTuple):
@@ -70,6 +75,26 @@ def _split(word: str) -> list[int]:
             found.append(pieces[rest[:size]])
         rest = rest[size or 1 :]
     return found
+
+
+def ordinary_rate(words: str) -> float:
+    """Roughly what share of the content words in ordinary text a word or phrase is."""
+    pieces = _split(words)
+    return 1 / (pieces[0] + _RANK_OFFSET if len(pieces) == 1 else _RARE_RANK)
+
+
+@cache
+def ordinary_meaning() -> np.ndarray:
+    """The mean vector of the content words in ordinary text."""
+    stops = stop_words("en")
+    ranks = np.array(
+        [
+            rank
+            for piece, rank in _pieces().items()
+            if _WHOLE_WORD.fullmatch(piece) and piece[1:].lower() not in stops
+        ]
+    )
+    return np.average(_piece_vectors()[ranks], 0, 1 / (ranks + _RANK_OFFSET)).astype(np.float32)
 
 
 @cache

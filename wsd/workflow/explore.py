@@ -66,13 +66,19 @@ def check_seeds(corpus: Corpus, material: Material, method: Method) -> list[Targ
 
 
 def pseudoword(
-    corpus: Corpus, target: Target, method: Method, threshold: float | None, sweep: bool
+    corpus: Corpus,
+    words: Sequence[str],
+    shares: Sequence[float],
+    target: Target,
+    method: Method,
+    threshold: float | None,
+    sweep: bool,
 ) -> dict[str, Any]:
-    """The thesis's experiment. The target's senses are the words to merge."""
+    """The thesis's experiment. The target's senses are those of the words that are named."""
     method, threshold = method.for_tags(None), THRESHOLD if threshold is None else threshold
     seeds = {sense.name: sense.seeds for sense in target.senses}
-    occurrences = pseudoword_occurrences(corpus, list(seeds), method.analysis.language)
-    splits = split_by_document(occurrences, list(seeds))
+    occurrences = pseudoword_occurrences(corpus, words, method.analysis.language)
+    splits = split_by_document(occurrences, words, shares)
     experiment = Experiment(splits, seeds, method)
     outcome = experiment.bootstrapped(threshold)
     result = {

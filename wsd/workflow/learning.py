@@ -2,35 +2,40 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from wsd.core.config import Target
+from wsd.core.config import OTHER
 from wsd.core.errors import InputError
 from wsd.core.records import Example
 from wsd.core.wording import counted
 from wsd.evaluation.sheets import Answered, judge_answered
 from wsd.intake.inheritance import with_inherited_options
 from wsd.intake.intake import Intake
-from wsd.learn.examples.confusion import is_confusion_set
+from wsd.learn.discover.unnamed import SAMPLED, UnnamedSense, unnamed_senses
 from wsd.learn.fit import fit
 from wsd.learn.material import Material
 from wsd.learn.method import Method
-from wsd.learn.seeds.marks import Corrections
 from wsd.learn.seeds.seeded import common_rules
+from wsd.learn.teaching.adjusting import can_be_taught
+from wsd.learn.teaching.answers import with_answers
 from wsd.model.prediction import predict
-from wsd.model.target_model import Models, require_some_learned
+from wsd.model.target_model import Corrections, Models, require_some_learned
 from wsd.readers.corpus.listing import Corpus
 from wsd.readers.corpus.shards import tag_scheme
 from wsd.spark.source import SparkSource
 from wsd.store.ledger import read_ledger
 from wsd.store.runs import RunRecord
+from wsd.store.samples import random_labels
 from wsd.store.store import Store
 from wsd.store.vectors import encoded
+from wsd.text.occurrences import by_target
 from wsd.text.tokenizer import tokenizer_for
 from wsd.workflow.run import Run, open_run
+
+_TARGETS_DESCRIBED = 20
 
 
 class Promotion(NamedTuple):
@@ -72,35 +77,43 @@ def train_store(
 
 
 def correct_store(store: Store, answers: Mapping[str, Corrections]) -> Learned:
-    """A model from seeds is learned again. One from examples must wait for its examples."""
     with open_run(store, "correct") as run:
-        intake, models = run.read(), {}
-        alike: dict[Method, dict[str, Target]] = defaultdict(dict)
-        for name, model in run.versions.load(run.versions.active[one] for one in answers).items():
-            corrections = dict(sorted({**model.corrections, **answers[name]}.items()))
-            models[name] = replace(model, corrections=corrections)
-            if model.from_seeds:
-                alike[Method.of(model)][name] = model.target
-            elif not is_confusion_set(model.target):
-                run.warn(f"{name}: the corrections win now, and teach the next `wsd train`.")
-        known = {name: model.corrections for name, model in models.items()}
-        for method, targets in alike.items():
-            taught = _fit(run, intake, Material(targets, corrections=known), method)
-            # Where learning fails, the old rules stay and the corrections still win.
-            models |= {name: model for name, model in taught.items() if model.learned}
+        models = run.versions.load(run.versions.active[name] for name in answers)
+        with run.record.timed("learn"):
+            models = with_answers(_source(run, run.read(), models), models, answers)
+        for name, model in models.items():
+            if model.learned and not can_be_taught(model):
+                later = "" if model.from_seeds else ", until the next `wsd train`"
+                run.warn(
+                    f"{name}: the corrections win, but do not teach a published method{later}."
+                )
         return _adopt(run, models, Promotion())
+
+
+def unnamed_in(store: Store, record: RunRecord, models: Models) -> dict[str, list[UnnamedSense]]:
+    """For the targets of a run that have the most labels `other`. The report has them all."""
+    shares = {
+        one.target: one.shares[OTHER] * one.coverage
+        for one in sorted(record.targets, key=lambda one: -one.labels * one.shares.get(OTHER, 0))
+        if OTHER in one.shares and one.target in models and models[one.target].from_seeds
+    }
+    if not (targets := list(shares)[:_TARGETS_DESCRIBED]):
+        return {}
+    return {
+        name: unnamed_senses(rows, shares[name], models[name])
+        for name, rows in by_target(random_labels(store, targets, SAMPLED, OTHER))
+    }
 
 
 def _read_and_fit(run: Run, corpus: Corpus, material: Material, method: Method) -> Models:
     intake = run.read(corpus, [(target, method.analysis) for target in material.targets.values()])
-    return _fit(run, intake, replace(material, corrections=run.versions.corrections), method)
-
-
-def _fit(run: Run, intake: Intake, material: Material, method: Method) -> Models:
-    with_vectors = partial(encoded, run.writer)
+    material = replace(material, earlier=run.versions.outlines)
     with run.record.timed("learn"):
-        source = SparkSource(intake.occurrences(material.targets), intake.rows, with_vectors)
-        return fit(source, material, method)
+        return fit(_source(run, intake, material.targets), material, method)
+
+
+def _source(run: Run, intake: Intake, targets: Collection[str]) -> SparkSource:
+    return SparkSource(intake.occurrences(targets), intake.rows, partial(encoded, run.writer))
 
 
 def _adopt(run: Run, models: Models, promotion: Promotion) -> Learned:

@@ -79,7 +79,7 @@ def test_every_kind_of_seed_starts_a_sense(typed, text):
     rng = random.Random(0)
     seeded = [{"sense": "", "text": f"{text} {sentence(rng, 'bird', 'it')}"} for _ in range(12)]
     model = learn(Sense("bird", (typed,)), MACHINE, rows=documents(100) + seeded)
-    assert model.training["seeds"][0] == {"seed": typed, "sense": "bird", "labelled": [12, 0]}
+    assert model.training["seeds"][0] == {"seed": typed, "sense": "bird", "labelled": [12, 0, 0]}
     assert label(model, text)["sense"] == ["bird"]
 
 
@@ -123,7 +123,7 @@ def test_it_abstains_only_below_the_users_confidence():
 
 
 def test_a_sense_whose_seeds_match_nothing_is_named_and_a_one_sided_model_refused():
-    model = learn(BIRD, Sense("machine", ("towerr",)))
+    model = learn(BIRD, Sense("machine", ("towerr",)), all_senses_named=True)
     assert not model.learned
     assert 'crane.senses.machine: no seed ("towerr")' in model.notes[0]
     assert 'Did you mean "tower"' in model.notes[0]
@@ -132,7 +132,7 @@ def test_a_sense_whose_seeds_match_nothing_is_named_and_a_one_sided_model_refuse
 
 def test_such_a_sense_does_not_sink_two_others():
     model = learn(BIRD, Sense("origami", ("kirigami",)), MACHINE)
-    assert model.senses == ("bird", "machine")
+    assert model.senses == ("bird", "machine", "other")
     assert accuracy(model) > 0.97
     assert "origami" in model.notes[0]
 

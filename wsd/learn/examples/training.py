@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.core.config import Target
+from wsd.core.config import OTHER, Target
 from wsd.core.inventory import Inventory
 from wsd.encoder.vectors import Encoder
 from wsd.features.extractor import extract_features
@@ -94,6 +94,7 @@ def train_target(
     }
     notes = _notes(target, senses, answers, len(occurrences.filter(is_labelled)))
     lists |= reader.pinned_list(senses)
+    model = replace(model, target=replace(target, all_senses_named=OTHER not in senses))
     return replace(model, senses=senses, lists=lists, notes=notes, training=training)
 
 

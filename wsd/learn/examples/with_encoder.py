@@ -1,4 +1,4 @@
-"""Fit an encoder's vectors: together with the rules from examples, or beside those from seeds."""
+"""Fit an encoder's vectors together with the rules from examples."""
 
 from dataclasses import replace
 
@@ -7,18 +7,12 @@ import pyarrow as pa
 
 from wsd.encoder.head import Head, directions
 from wsd.encoder.vectors import VECTOR, Encoder, as_matrix, with_vectors
-from wsd.features.matrix import Features, fixed_point
+from wsd.features.matrix import Features
 from wsd.learn.examples.labelled import Labelled
 from wsd.learn.examples.regression import Regression
-from wsd.learn.examples.ridge import fit_ridge
 from wsd.learn.examples.rounds import GUESS_TRUST
 from wsd.model.decision_list import DecisionList, softmax
-from wsd.model.labelling import decide
-from wsd.model.target_model import TOP, WITH_ENCODER, TargetModel
-from wsd.text.occurrences import DOCUMENT_KEY, select_forms
-
-# For labels from seeds, of which many are wrong.
-_SCALES, _NOISE, _SHARPNESS = (12.0, 8.0), 300.0, 10.0
+from wsd.model.target_model import WITH_ENCODER, TargetModel
 
 
 class JointFit:
@@ -44,30 +38,6 @@ class JointFit:
         rules, head = self.fit(known, rows)
         scores, _ = rules.matcher(unlabelled.names).scores(unlabelled.values)
         return softmax(scores + head.scores(self._vectors[-len(scores) :]))
-
-
-def with_encoder(model: TargetModel, occurrences: pa.Table, encoder: Encoder) -> TargetModel:
-    """Teach the encoder a bootstrapped model's labels. It then votes where the rules are unsure."""
-    order = [(name, "ascending") for name in (*DOCUMENT_KEY, "start_char", "end_char")]
-    occurrences = select_forms(occurrences.sort_by(order), model.target)
-    if not len(occurrences):
-        return model
-    chosen = decide(occurrences, model).probabilities.argmax(axis=1)
-    vectors = as_matrix(with_vectors(occurrences, encoder)[VECTOR])
-    centre = vectors.mean(axis=0)
-    blocks = [half * by for half, by in zip(directions(vectors, centre), _SCALES, strict=True)]
-    fit = fit_ridge(blocks, np.eye(len(model.senses))[chosen], np.full(len(chosen), _NOISE))
-    weights = np.vstack(
-        [by * block.T @ fit.duals for block, by in zip(blocks, _SCALES, strict=True)]
-    )
-    rules = model.lists[TOP]
-    rules = replace(rules, prior=fixed_point(rules.prior + _SHARPNESS * fit.offsets))
-    return replace(
-        model,
-        origin=model.origin._replace(encoder=encoder.name),
-        lists=model.lists | {WITH_ENCODER: rules},
-        head=Head.of(encoder, centre, _SHARPNESS * weights),
-    )
 
 
 def without_encoder(model: TargetModel) -> TargetModel:

@@ -8,13 +8,11 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from wsd.features.matrix import VALUE_STEPS, Features, fixed_point, present, reduce_rows
-from wsd.model.decision_list import FIRST, Matcher, margins, softmax
+from wsd.model.decision_list import FIRST, Matcher, softmax
 from wsd.model.discourse import Discourse
 from wsd.text.occurrences import DOCUMENT_SHIFT
 
 _SHARPENING = 2  # soft labels are squared: flatter ones let a rare sense absorb unclear cases
-_CLEAR_MARGIN = 2.0
-_CORRECTION_WEIGHT = 4  # in occurrences
 
 VOCABULARY = pa.schema({"feature": pa.string(), "documents": pa.int64(), "mass": pa.float64()})
 
@@ -24,6 +22,7 @@ class Block(NamedTuple):
 
     values: sparse.csr_array
     places: np.ndarray
+    lots: np.ndarray  # by which a sample is drawn
     whole: Discourse | None = None  # if the rows are only a part of one long document
 
 
@@ -32,11 +31,9 @@ class Relabelling(NamedTuple):
 
     matcher: Matcher
     seeds: sparse.csr_array  # feature × sense
-    from_seeds: bool = False  # the first iteration, in which seeds decide wherever they match
-    trust: float = 1.0  # how much an occurrence without a seed counts
+    from_seeds: bool = False  # whether the nearest seed decides, in place of the list
     one_sense_per_document: bool = False
-    corrected: sparse.csr_array | None = None  # feature × sense: the marks of corrections
-    ruled_out: sparse.csr_array | None = None  # and those of parts of speech
+    ruled_out: sparse.csr_array | None = None  # feature × sense: the marks of parts of speech
 
 
 class Counts(NamedTuple):
@@ -112,33 +109,13 @@ def choose_vocabulary(counts: pa.Table, limits: VocabularyLimits, welcome: pa.Ar
 def relabel(block: Block, step: Relabelling) -> tuple[np.ndarray, np.ndarray]:
     """Each occurrence's sense (-1 for none), and the soft label that it is counted with."""
     senses = np.eye(step.seeds.shape[1] + 1)[:, :-1]  # a row per sense, and a last one for none
-    if step.matcher.decide == FIRST and step.from_seeds:
+    if step.from_seeds:
         chosen = _nearest_seed(block.values, step.seeds)
         return chosen, senses[chosen]
     places = block.places if step.one_sense_per_document else None
     scores, answered = step.matcher.scores(block.values, places, block.whole)
     chosen = np.where(answered, scores.argmax(axis=1), -1)
-    if step.matcher.decide == FIRST:
-        return chosen, senses[chosen]
-
-    if not step.from_seeds:
-        soft = softmax(scores * _SHARPENING)
-        if step.trust < 1:
-            # At first only clear cases teach, or the sense with the commoner seeds takes the rest.
-            clearness = np.minimum(margins(scores - step.matcher.prior) / _CLEAR_MARGIN, 1)
-            soft *= clearness[:, None] ** 2
-        return chosen, soft
-    votes = _seed_votes(block, step)
-    seeded = votes.any(axis=1)
-    soft = softmax(scores) * np.minimum(margins(scores), 1)[:, None]
-    soft[seeded] = votes[seeded]
-    return np.where(seeded, votes.argmax(axis=1), -1), soft
-
-
-def _seed_votes(block: Block, step: Relabelling) -> np.ndarray:
-    seeds = np.flatnonzero(np.diff(step.seeds.indptr))
-    votes = block.values[:, seeds] @ step.seeds[seeds].toarray()
-    return votes / np.maximum(votes.sum(axis=1, keepdims=True), 1e-9)
+    return chosen, senses[chosen] if step.matcher.decide == FIRST else softmax(scores * _SHARPENING)
 
 
 def _nearest_seed(values: sparse.csr_array, seeds: sparse.csr_array) -> np.ndarray:
@@ -168,19 +145,12 @@ def count_labels(values: sparse.csr_array, labels: np.ndarray) -> np.ndarray:
 
 def count_evidence(block: Block, step: Relabelling) -> Counts:
     chosen, soft = relabel(block, step)
-    if step.ruled_out is not None:
+    if step.ruled_out is not None and step.ruled_out.nnz:
         chosen, soft = _among_allowed(chosen, soft, (block.values @ step.ruled_out).toarray() == 0)
-    if step.corrected is not None:
-        given = (block.values @ step.corrected).tocoo()
-        chosen[given.row], soft[given.row] = given.col, 0
-        soft[given.row, given.col] = _CORRECTION_WEIGHT
     whole = (chosen[:, None] == np.arange(soft.shape[1])).astype(float)
     occurrences = count_labels(block.values, whole)
     if step.matcher.decide == FIRST:
         return Counts(occurrences, occurrences, whole.sum(axis=0), whole.sum(axis=0))
     weights = document_weights(block.places, len(block.whole.places) if block.whole else 0)
-    weighted = counted = fixed_point(soft * weights[:, None])
-    if step.trust < 1:
-        trust = np.where(_seed_votes(block, step).any(axis=1), 1, step.trust)
-        counted = fixed_point(weighted * trust[:, None])
-    return Counts(block.values.T @ counted, occurrences, weighted.sum(axis=0), whole.sum(axis=0))
+    weighted = fixed_point(soft * weights[:, None])
+    return Counts(block.values.T @ weighted, occurrences, weighted.sum(axis=0), whole.sum(axis=0))

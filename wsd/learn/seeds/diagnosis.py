@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wsd.core.config import Target
+from wsd.core.config import OTHER, Target
 from wsd.core.wording import counted
 from wsd.features import names
 from wsd.features.matrix import positions_in
@@ -33,7 +33,11 @@ class SeedCheck:
             seed: [found[rule] for rule in seed.rules if found[rule] >= 0] for seed in seeds
         }
         matched = {seed.sense for seed, rows in self.rows.items() if rows}
-        self.senses = tuple(sense.name for sense in target.senses if sense.name in matched)
+        seeded = [sense.name for sense in target.senses if sense.name in matched]
+        self.seeded = self.senses = tuple(seeded)
+        if not target.all_senses_named:  # `other` comes last, with seeds or without
+            self.seeded = tuple(sorted(seeded, key=OTHER.__eq__))
+            self.senses = (*(sense for sense in seeded if sense != OTHER), OTHER)
         self.can_learn = len(self.senses) > 1
         self.notes = self._notes()
 
@@ -45,11 +49,13 @@ class SeedCheck:
                 "Check the spelling, or list its spellings under `forms:`."
             ]
         notes = []
+        if self.target.all_senses_named and len(self.target.senses) < 2:
+            notes.append(f"{name}: this method never answers `other`, so it needs two senses.")
         for sense in self.target.senses:
             own = [seed for seed in self.rows if seed.sense == sense.name]
             missing = [seed for seed in own if not self.rows[seed] and not seed.from_definition]
             where = f'near any of the {self.occurrences:,} occurrences of "{name}"'
-            if sense.name not in self.senses:
+            if sense.name not in self.seeded and (own or sense.name != OTHER):
                 notes.append(
                     f"{name}.senses.{sense.name}: no seed ({_quoted([s.typed for s in own])}) "
                     f"occurs {where}, so this sense cannot be learned. "
@@ -77,16 +83,22 @@ class Diagnosis(NamedTuple):
 
 
 def review_outcome(check: SeedCheck, counts: Counts) -> Diagnosis:
-    """Notice a target that has collapsed into one sense, or drifted from its seeds."""
-    name, senses = check.target.name, check.senses
-    notes = []
-    one_sided = bool(np.count_nonzero(counts.labelled) < 2)
-    share = counts.labelled.max() / max(counts.labelled.sum(), 1)
-    if one_sided or share >= _COLLAPSED_SHARE:
-        notes.append(
+    """Notice a target that has collapsed into one sense, lost one, or drifted from its seeds."""
+    name, senses, is_closed = check.target.name, check.senses, check.target.all_senses_named
+    named = counts.labelled[: None if is_closed else -1]
+    one_sided = is_closed and np.count_nonzero(counts.shares) < 2
+    share = named.max() / max(counts.labelled.sum(), 1)
+    if len(named) > 1 and (one_sided or share >= _COLLAPSED_SHARE):
+        notes = [
             f"{name}: collapsed into one sense; {share:.1%} of the labels are "
-            f'"{senses[counts.labelled.argmax()]}". Give the others more seeds, or more text.'
-        )
+            f'"{senses[named.argmax()]}". Give the others more seeds, or more text.'
+        ]
+    else:
+        notes = [
+            f"{name}.senses.{senses[sense]}: no occurrence gets this sense. Its seeds may be rare "
+            f"here, or as common near other senses. `wsd suggest {name}` shows those that occur."
+            for sense in np.flatnonzero(named == 0)
+        ]
     seeds = []
     for seed, rows in check.rows.items():
         if not rows:
@@ -95,15 +107,17 @@ def review_outcome(check: SeedCheck, counts: Counts) -> Diagnosis:
         seeds.append(
             {"seed": seed.typed, "sense": seed.sense, "labelled": ended.astype(int).tolist()}
         )
+        # A common word also stands near senses that nobody named, which does no harm.
+        ended = ended if seed.sense == OTHER else ended[: len(named)]
         agreement = ended[senses.index(seed.sense)] / max(ended.sum(), 1)
         judged = ended.sum() >= _MIN_MATCHES_TO_JUDGE and not seed.from_definition
         if judged and agreement < _MIN_AGREEMENT:
             notes.append(
                 f'{name}.senses.{seed.sense}: drifted from the seed "{seed.typed}"; only '
-                f"{agreement:.0%} of its {ended.sum():,.0f} matches have this sense. "
+                f"{agreement:.0%} of its {ended.sum():,.0f} matches with a named sense have it. "
                 "Replace the seed if it is misleading, or else add more like it."
             )
-    return Diagnosis(one_sided, notes, seeds)
+    return Diagnosis(bool(one_sided), notes, seeds)
 
 
 def _quoted(words: Sequence[str]) -> str:

@@ -41,7 +41,7 @@ def count_seed_hits(
     evidence: Evidence, targets: Sequence[Target], analysis: Analysis, learner: type[SeedLearner]
 ) -> list[TargetHits]:
     seeded = survey_seeds(evidence, targets, analysis, learner)
-    counted = {name: one for name, one in seeded.items() if one.check.senses}
+    counted = {name: one for name, one in seeded.items() if one.check.seeded}
     seeds = {name: one.seed_matrix().toarray() for name, one in counted.items()}
     together = _label_by_seeds(evidence, seeds)
     without = []  # a pass per sense labels with its rivals' seeds alone

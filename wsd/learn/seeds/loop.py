@@ -2,14 +2,13 @@
 
 import logging
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from wsd.core.config import Target
 from wsd.core.wording import counted
 from wsd.learn.seeds.evidence import Evidence
-from wsd.learn.seeds.marks import Corrections
 from wsd.learn.seeds.seeded import SeedLearner, survey_seeds
 from wsd.model.target_model import TargetModel
 from wsd.text.analysis import Analysis
@@ -26,11 +25,10 @@ def bootstrap(
     targets: Sequence[Target],
     analysis: Analysis,
     learner: type[SeedLearner],
-    corrections: Mapping[str, Corrections] = {},
 ) -> dict[str, TargetModel]:
-    seeded = survey_seeds(evidence, targets, analysis, learner, corrections)
-    learnable = [name for name, one in seeded.items() if one.check.can_learn]
-    learners = _for_each(learnable, lambda name: learner(seeded[name]))
+    seeded = survey_seeds(evidence, targets, analysis, learner)
+    learnable = {name: one for name, one in seeded.items() if one.check.can_learn}
+    learners = learner.start(evidence, learnable) if learnable else {}
     while growing := [name for name, one in learners.items() if not one.converged]:
         counts = evidence.count(_for_each(growing, lambda name: seeded[name].step(learners[name])))
         for name in growing:

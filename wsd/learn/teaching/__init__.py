@@ -1,0 +1,1 @@
+"""Learn from a few answers, and choose the questions that teach most."""
