@@ -42,6 +42,23 @@ SPANISH = [
     {"planeta": ["órbita"], "novela": ["escritor"]},
     {"música": ["compositor"], "río": ["agua"]},
 ]
+# No setting was chosen on these words.
+FIVE = [
+    {
+        "river": ["water", "flow", "valley"],
+        "film": ["director", "actor", "movie"],
+        "army": ["troops", "battle", "soldiers"],
+        "species": ["genus", "animals", "habitat"],
+        "court": ["judge", "law", "appeal"],
+    },
+    {
+        "island": ["sea", "coast", "archipelago"],
+        "album": ["song", "band", "released"],
+        "church": ["catholic", "christian", "bishop"],
+        "energy": ["electricity", "heat", "power"],
+        "language": ["spoken", "dialect", "grammar"],
+    },
+]
 THESIS = Method.chosen(Config(), True, preset="eker")
 
 
@@ -85,6 +102,22 @@ def pseudowords(data: Path) -> None:
 
 def spanish(data: Path) -> None:
     _pseudowords(data / "eswiki", SPANISH, "es", thesis=False)
+
+
+def one_of_five(data: Path) -> None:
+    """One named word among five, as `wsd pseudoword --shares` does it. Each word takes its turn."""
+    print("| Share | Trials | Test occurrences of the word | F1 | Supervised |")
+    for share in (30, 5, 1):
+        rows = []
+        for seeds in FIVE:
+            table = _occurrences(data / "enwiki", tuple(seeds), "en")
+            for word in seeds:
+                splits = split_by_document(table, [word, *sorted(set(seeds) - {word})], [share])
+                experiment = Experiment(splits, {word: seeds[word]}, Method())
+                size = splits.test["senses"].to_pylist().count([word])
+                rows.append([size, experiment.bootstrapped().f1, experiment.supervised().f1])
+        size, *scores = np.mean(rows, axis=0)
+        print(f"| {share}% | {len(rows)} | {size:.0f} | {_percents(scores)} |", flush=True)
 
 
 def coarsewsd(data: Path) -> None:
@@ -177,7 +210,9 @@ def _percents(values) -> str:
 
 
 if __name__ == "__main__":
-    sections = {one.__name__: one for one in (pseudowords, coarsewsd, spanish, figures)}
+    sections = {
+        one.__name__: one for one in (pseudowords, one_of_five, coarsewsd, spanish, figures)
+    }
     for name in sys.argv[2:] or sections:
         print(f"\n{name}")
         sections[name](Path(sys.argv[1]))

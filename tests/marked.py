@@ -47,8 +47,8 @@ def trained(examples, target=CRANE, analysis=SURFACE, preset=None, inventory=Non
     return fit(TableSource(), material, method)[target.name]
 
 
-def bootstrapped(occurrences, *targets, preset=None, corrections=None):
-    material = Material({one.name: one for one in targets}, corrections=corrections or {})
+def bootstrapped(occurrences, *targets, preset=None, earlier=None):
+    material = Material({one.name: one for one in targets}, earlier=earlier or {})
     return fit(TableSource(occurrences), material, Method.chosen(Config(), True, preset=preset))
 
 

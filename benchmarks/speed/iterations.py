@@ -31,7 +31,7 @@ def run(data: Path) -> None:
     many = many.withColumn("text_hash", F.xxhash64("text_hash", "copy")).drop("copy")
     with closing(SparkEvidence(many, 1_000_000)) as evidence:
         [seeded] = survey_seeds(evidence, [target], SURFACE, PooledLearner).values()
-        learner = PooledLearner(seeded)
+        learner = PooledLearner.start(evidence, {"space": seeded})["space"]
 
         def iterate() -> None:
             learner.rank_rules(evidence.count({"space": learner.relabelling()})["space"])

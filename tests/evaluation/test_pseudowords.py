@@ -80,3 +80,18 @@ def test_the_command_with_three_words(wsd, tmp_path):
         0.9 < result["recall"] == result["precision"] == result["iterations"][-1]["test"]["recall"]
     )
     assert result["supervised"]["recall"] > 0.9
+
+
+def test_the_command_with_unnamed_words_and_uneven_shares(wsd, tmp_path):
+    corpus = write_jsonl(tmp_path / "c.jsonl", [{"text": text} for text in texts(900, list(WORDS))])
+    command = "pseudoword", *WORDS, "--seeds", "heron,nest", "--corpus", corpus, "--shares"
+    assert wsd(*command, 15, "--json").json["f1"] > 0.9
+    assert "must add up to 100" in wsd(*command, 60, 50, status=2).err
+    assert "Raise its share" in wsd(*command, 0.1, status=2).err
+
+
+def test_each_set_has_the_shares_asked_for():
+    for table in split_by_document(masked(texts(1500, list(WORDS))), list(WORDS), [10]):
+        sizes = Counter(word for (word,) in table["senses"].to_pylist())
+        shares = [sizes[word] / len(table) for word in WORDS]
+        assert shares == pytest.approx([0.1, 0.45, 0.45], abs=0.01)

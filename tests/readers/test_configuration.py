@@ -91,3 +91,19 @@ targets:
 def test_other_mistakes_name_their_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("{senses: {}}", "give at least one sense"),
+        ("{senses: {other: {seeds: [a]}}}", "at least one sense besides `other`"),
+        ("{senses: {a: {seeds: [a]}, other: {pos: verb}}}", "so it has no `pos`"),
+        ("{senses: {a: {forms: [a]}}}", "at least two senses with `forms`"),
+        ("{all_senses_named: true, senses: {a: {seeds: [a]}}}", "needs at least two senses"),
+        ("{all_senses_named: true, senses: {a: {seeds: [a]}, other: {}}}", "give it seeds"),
+    ],
+)
+def test_senses_that_leave_nothing_to_tell_apart(target, message):
+    with pytest.raises(InputError, match=message):
+        read(f"targets: {{crane: {target}}}")

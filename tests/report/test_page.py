@@ -45,11 +45,11 @@ def download(page, folder, press=lambda button: button.click()):
         return path, list(csv.DictReader(file))
 
 
-def test_a_sense_without_seeds_shows_as_unexplained(store):
+def test_a_sense_without_seeds_shows_as_unnamed(store):
     [crane] = gather(Store(str(store)), ["crane"])
-    [group] = [gap for gap in crane.gaps if gap.explained is not None]
-    assert {word for word, _ in group.collocates} < set(TOPICS["origami"])
-    assert group.share == pytest.approx(0.2, abs=0.05)
+    [sense] = crane.unnamed
+    assert {word for word, _ in sense.collocates} < set(TOPICS["origami"])
+    assert sense.share == pytest.approx(0.2, abs=0.05)
 
 
 def test_an_unknown_target_is_named(store, wsd):

@@ -3,7 +3,8 @@ import json
 import random
 
 import polars
-from planted import CONFIG, TABLES, documents, labels_of, read_table, rules_of, write_jsonl
+import pytest
+from planted import CONFIG, TABLES, TOPICS, documents, labels_of, read_table, rules_of, write_jsonl
 
 from wsd.system.session import session_settings
 
@@ -62,7 +63,7 @@ def test_targets_that_fail_are_named_and_leave_the_others_alone(site, wsd):
     site.config.write_text(
         """targets:
   unicorn: {senses: {a: {seeds: [horn]}, b: {seeds: [startup]}}}
-  town: {senses: {a: {seeds: [heron]}, b: {seeds: [zzzz]}}}
+  town: {senses: {b: {seeds: [zzzz]}}}
   week: {senses: {a: {seeds: [heron]}, b: {seeds: [lift]}}}"""
     )
     before = labels_of(site.store)
@@ -79,8 +80,24 @@ def test_targets_that_fail_are_named_and_leave_the_others_alone(site, wsd):
     assert [row for row in labels_of(site.store) if row[3] == "crane"] == before
 
 
+def test_the_summary_offers_an_unnamed_sense_and_its_line_names_it(site, wsd):
+    write_jsonl(site.corpus / "tuesday/part-0.jsonl", documents(40, 7, ("origami",)))
+    [offer] = wsd(*site.bootstrap, "--json").json["unnamed_senses"]
+    assert set(offer["collocates"]) < set(TOPICS["origami"])
+    assert offer["share"] == pytest.approx(0.25, abs=0.05)
+    out = wsd(*site.bootstrap).out
+    assert offer["yaml"] in out and "[crane" in out.lower()
+
+    site.config.write_text(f"{CONFIG}      {offer['yaml']}\n")
+    assert wsd(*site.bootstrap, "--json").json["unnamed_senses"] == []
+    labels = read_table(site.store, "labels", "doc_id", "sense")
+    assert {sense for doc_id, sense in labels if doc_id.startswith("7-")} == {
+        offer["yaml"].split(":")[0]
+    }
+
+
 def test_the_run_fails_if_nothing_can_be_learned(site, wsd):
-    site.config.write_text(CONFIG.replace("lift", "zzzz"))
+    site.config.write_text(CONFIG.replace("lift", "zzzz") + "all_senses_named: true")
     before = labels_of(site.store)
     assert "No target could be learned" in wsd(*site.bootstrap, status=2).err
     assert labels_of(site.store) == before

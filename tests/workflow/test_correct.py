@@ -18,14 +18,16 @@ def corrected(store):
     return {label[1:] for label in labels if label[0] == CORRECTED}
 
 
-def test_review_exports_the_least_certain_and_never_overwrites(site, wsd, tmp_path):
+def test_review_shows_stored_labels_and_never_overwrites(site, wsd, tmp_path):
     review = "review", "--store", site.store, "--output", tmp_path / "a.csv"
     wsd(*review)
     rows = read_sheet(tmp_path / "a.csv")
-    least = {}
-    for doc_id, confidence in read_table(site.store, "labels", "doc_id", "confidence"):
-        least[doc_id] = min(least.get(doc_id, 1), confidence)
-    assert [float(row["confidence"]) for row in rows] == sorted(least.values())[:20]
+    stored = read_table(site.store, "labels", "doc_id", "start_char", "sense", "confidence")
+    shown = {
+        (row["doc_id"], int(row["start_char"]), row["predicted"], float(row["confidence"]))
+        for row in rows
+    }
+    assert len(shown) == 20 and shown < set(stored)
     assert "may hold your edits" in wsd(*review, status=2).err
     assert read_sheet(tmp_path / "a.csv") == rows
 

@@ -59,6 +59,8 @@ def _sit(store: Store, first: Sitting, coming: Iterator[Sitting], count: int) ->
             begun = [*[one for one in begun if one.replies][-1:], following]
             continue
         key, question = asked
+        if sys.stdin.isatty():  # a key that came before the question is no answer to it
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
         _show(question, len(sitting.replies) + 1, count)
         action, sense = _reply(question)
         if action == _QUIT:
@@ -117,7 +119,7 @@ def _unbuffered() -> Iterator[None]:
     """Ctrl-C arrives as a key here, so that the terminal is restored before the command ends."""
     settings = termios.tcgetattr(sys.stdin)
     try:
-        tty.setraw(sys.stdin)  # this drops what was typed before the question showed
+        tty.setraw(sys.stdin, termios.TCSANOW)
         yield
     finally:
         termios.tcsetattr(sys.stdin, termios.TCSADRAIN, settings)
