@@ -82,7 +82,7 @@ def test_many_senses_fit_a_phone(make_store, make_report, open_page):
     page.tap(".shares summary")
     page.locator(".concordances summary").last.tap()
     chooser = page.locator(".concordances select:visible").first
-    assert chooser.locator("option").all_inner_texts()[1:] == list(senses)
+    assert chooser.locator("option").all_inner_texts()[1:] == [*senses, "other"]
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert page.locator(".shares .nsewdrag").bounding_box()["height"] > 100  # beside the legend
 
