@@ -19,7 +19,6 @@ import pyarrow as pa
 from scipy.stats import binom
 
 from benchmarks.bootstrapping import ENGLISH, SPANISH
-from benchmarks.corrections import examples_by_target, gold
 from wsd.api.fitting import checked_config
 from wsd.core.config import Config, Sense, Target
 from wsd.evaluation.estimates import Checked, Estimate, Estimator, thresholds
@@ -33,9 +32,12 @@ from wsd.learn.method import Method
 from wsd.learn.source import TableSource
 from wsd.model.labelling import label_occurrences
 from wsd.readers.corpus.listing import Corpus
+from wsd.readers.examples.reader import read_examples
+from wsd.readers.files.small_files import read_files
+from wsd.readers.options import ReadOptions
 from wsd.spark.extract import extract
-from wsd.text.analysis import Analysis
-from wsd.text.occurrences import document_numbers, with_columns
+from wsd.text.analysis import Analysis, analyse
+from wsd.text.occurrences import by_target, document_numbers, example_table, with_columns
 
 ROWS, TIMES, PRECISION = 100, 300, 0.95
 COPIES = 100  # of each CoarseWSD example, or 100 rows would be a large part of all there is
@@ -49,6 +51,15 @@ class Population(NamedTuple):
     confidences: np.ndarray
     truths: np.ndarray
     documents: np.ndarray
+
+
+def examples_by_target(path: Path) -> dict[str, pa.Table]:
+    examples = read_examples(read_files(str(path), "examples"), ReadOptions(), labelled=True)
+    return dict(by_target(analyse(example_table(examples), Analysis())))
+
+
+def gold(examples: pa.Table) -> list[str]:
+    return [senses[0] for senses in examples["senses"].to_pylist()]
 
 
 def labelled(target: Target, language: str, learned_from: pa.Table, scored: pa.Table) -> Population:

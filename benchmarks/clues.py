@@ -20,7 +20,8 @@ from wsd.text.analysis import Analysis
 from wsd.text.occurrences import DOCUMENT_SHIFT
 
 # A rare sense has few occurrences, and each matters more.
-_EMPHASIS = {"CoarseWSD": 1.5, "5% of five": 2, "1% of five": 3}
+# No clue tells a broad word's other topics from other senses, and there `other` is the safer error.
+_EMPHASIS = {"CoarseWSD": 1.5, "5% of five": 2, "1% of five": 3, "Broad words": 0.2}
 _PULL = {"en": 1e-4, "es": 1e-3}  # toward zero, and toward the English weights
 
 

@@ -22,18 +22,9 @@ from wsd.encoder.network import Network
 from wsd.encoder.vectors import VECTOR, Encoder, encode, with_vectors
 from wsd.evaluation.judging import cross_validate, judge_table
 from wsd.evaluation.scores import Judged, score
-from wsd.learn.examples.training import MAX_UNLABELLED
 from wsd.learn.examples.with_encoder import without_encoder
-from wsd.learn.seeds.evidence import TableEvidence
-from wsd.learn.seeds.loop import bootstrap
-from wsd.learn.seeds.pooled import PooledLearner
-from wsd.learn.seeds.with_encoder import with_encoder
 from wsd.model.labelling import label_occurrences
 from wsd.model.target_model import TargetModel
-from wsd.readers.configuration import read_config
-from wsd.readers.files.small_files import read_files
-from wsd.text.analysis import Analysis
-from wsd.text.forms import with_forms
 from wsd.text.occurrences import by_target
 
 MINILM, BERT = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
@@ -128,25 +119,6 @@ def teaching(data: Data) -> None:
         show_row(name, accuracy("coarsewsd", _answers(test, models)))
 
 
-def seeds(data: Data) -> None:
-    """Bootstrap on coarsewsd's training text, without its labels."""
-    [file] = read_files(str(data.folder / "coarsewsd" / "seeds.yaml"), "configuration")
-    targets = [
-        with_forms(one, "en") for one in read_config(*file, "utf-8", needs_seeds=True).targets
-    ]
-    plain = bootstrap(
-        TableEvidence(data.table("coarsewsd", "train")), targets, Analysis(), PooledLearner
-    )
-    show_row("Rules", accuracy("coarsewsd", _answers(data.table("coarsewsd", "test"), plain)))
-    for encoder in map(Encoder.named, (MINILM, BERT)):
-        train, test = (encoded(data, "coarsewsd", part, encoder) for part in ("train", "test"))
-        models = {
-            name: with_encoder(plain[name], rows.sort_by("text_hash")[:MAX_UNLABELLED], encoder)
-            for name, rows in by_target(train)
-        }
-        show_row(encoder.name, accuracy("coarsewsd", _answers(test, models)))
-
-
 def _answers(test: pa.Table, models: dict[str, TargetModel]) -> list[Judged]:
     return [one for name, rows in by_target(test) for one in judge_table(rows, models[name])]
 
@@ -154,4 +126,4 @@ def _answers(test: pa.Table, models: dict[str, TargetModel]) -> list[Judged]:
 if __name__ == "__main__":
     torch.set_num_threads(1)
     sections = {"minilm": partial(headline, name=MINILM), "bert": partial(headline, name=BERT)}
-    run_sections(sections | {one.__name__: one for one in (choices, teaching, seeds)}, __doc__)
+    run_sections(sections | {one.__name__: one for one in (choices, teaching)}, __doc__)

@@ -92,9 +92,9 @@ def _table(rows: Sequence, senses: Sequence[str], language: str) -> pa.Table:
     return table.append_column("right", pa.array(senses))
 
 
-def _masked(data: Path, language: str) -> dict[str, pa.Table]:
+def _masked(data: Path, language: str, words: Seeds) -> dict[str, pa.Table]:
     """Each word's occurrences. The mask keeps the capital and the ending, as a real word would."""
-    forms = {word: forms_of(with_forms(Target(word), language)) for word in _WORDS[language]}
+    forms = {word: forms_of(with_forms(Target(word), language)) for word in words}
     finder, finders = Finder(forms), {word: Finder({word: forms[word]}) for word in forms}
     rows = defaultdict(list)
     shards = sorted((data / f"{language}wiki").iterdir())
@@ -114,14 +114,14 @@ def _masked(data: Path, language: str) -> dict[str, pa.Table]:
 
 
 class _Maker:
-    def __init__(self, data: Path, language: str, seed: int) -> None:
-        self._language, self._occurrences = language, _masked(data, language)
-        self.random = np.random.default_rng(seed)
+    def __init__(self, data: Path, language: str, words: Seeds) -> None:
+        self._language, self._words = language, words
+        self._occurrences, self.random = _masked(data, language, words), np.random.default_rng(0)
 
     def pseudoword(
         self, sizes: Sequence[float], per_document: int = 1000, forms: bool = False
-    ) -> tuple[dict[str, list[str]], pa.Table]:
-        words = self.random.choice(list(_WORDS[self._language]), len(sizes), False).tolist()
+    ) -> tuple[Seeds, pa.Table]:
+        words = self.random.choice(list(self._words), len(sizes), False).tolist()
         parts = []
         for word, size in zip(words, sizes, strict=True):
             rows = self._occurrences[word]
@@ -137,7 +137,7 @@ class _Maker:
         places = {"text_hash": hashes, "start_char": starts, "end_char": starts + 1}
         rows = with_columns(rows, {name: pa.array(one) for name, one in places.items()})
         rows = rows if forms else with_columns(rows, {"word": pa.repeat(MASK, len(rows))})
-        return {word: _WORDS[self._language][word] for word in words}, rows
+        return {word: self._words[word] for word in words}, rows
 
     def sizes(self, typical: int, most: int = 1200) -> np.ndarray:
         count = self.random.choice([2, 2, 3, 3, 4])
@@ -179,7 +179,7 @@ def _as_sentences(rows: pa.Table) -> pa.Table:
 
 
 def development_trials(data: Path, language: str) -> Iterator[Trial]:
-    make = _Maker(data, language, 0)
+    make = _Maker(data, language, _WORDS[language])
 
     def first(seeds: Seeds, count: int) -> list[tuple[str, Seeds]]:
         return [(LEFT_OUT if count > 1 else ONE_NAMED, dict(list(seeds.items())[:count]))]
@@ -211,3 +211,6 @@ def development_trials(data: Path, language: str) -> Iterator[Trial]:
             yield from make.trials("CoarseWSD", seeds, rows, list(conditions(seeds)))
             yield from make.trials("CoarseWSD, one seed", make.fewer(seeds, [1]), rows)
             yield from make.trials("CoarseWSD, suggested", make.suggested(seeds, rows), rows)
+    make = _Maker(data, language, _WORDS["broad"])
+    for _ in range(36):
+        yield from make.trials("Broad words", *make.pseudoword(make.sizes(600), 30, forms=True))

@@ -4,10 +4,11 @@ language: en                    # any code that spaCy knows
 analysis: surface               # or parsed; --analysis overrides it
 pipeline: en_core_web_sm        # for parsed and pos: an installed spaCy pipeline, or its folder
 
-# These three may also be set per target.
+# These four may also be set per target.
 case_sensitive: false
 one_sense_per_document: true    # a document's other occurrences sway an unclear one
 min_confidence: 0               # below it, the sense is null
+all_senses_named: false         # if true, no occurrence is labelled `other`
 
 targets:
   crane:

@@ -42,7 +42,9 @@ def test_a_page_runs_as_written(page, sample_store, tmp_path):
     activated = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
 
     def run(*command):
-        done = subprocess.run(command, cwd=tmp_path, env=activated, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=tmp_path, env=activated, capture_output=True, text=True, input="1\n"
+        )
         assert done.returncode == 0, (command, done.stderr[-3000:])
 
     for kind, code in blocks(page):

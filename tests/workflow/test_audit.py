@@ -143,17 +143,18 @@ def test_review_passes_over_an_audited_window_in_another_text(site, wsd, tmp_pat
     assert [row["doc_id"] for row in read_sheet(tmp_path / "review.csv")] == ["new"]
 
 
-def test_a_row_that_is_corrected_after_the_draw_is_scored_as_drawn(site, wsd, tmp_path):
+def test_an_older_sheet_does_not_teach_what_an_audit_has_drawn(site, wsd, tmp_path):
     store, review, sheet = ("--store", site.store), tmp_path / "review.csv", tmp_path / "a.csv"
     wsd("review", *store, "--output", review, "--count", 1)
     [corrected] = read_sheet(review)
     rows = draw(wsd, site, sheet, 1000)
     rows = [row | {"sense": "other" if place(row) == place(corrected) else "bird"} for row in rows]
     wsd("audit", write_sheet(sheet, rows), *store)
-    wsd("correct", write_sheet(review, [corrected | {"sense": "other"}]), *store)
-    wsd("report", *store, "--output", tmp_path / "report.html")  # the model has no such sense
+    before = read_table(site.store, "labels", "sense", "rule", "model_version")
+    result = wsd("correct", write_sheet(review, [corrected | {"sense": "other"}]), *store)
+    assert "passed over 1 answer that an audit asks for" in result.out
+    assert read_table(site.store, "labels", "sense", "rule", "model_version") == before
     scored = wsd("audit", *store, "--json")
-    assert "scored as drawn: 1 row" in scored.err
     assert (scored.json[-1]["sense"], scored.json[-1]["recall"]["value"]) == ("other", 0)
 
 

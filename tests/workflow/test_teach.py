@@ -109,7 +109,7 @@ def test_the_pool_is_bounded_and_the_same_however_it_is_read(sample_store, spark
     store, models = Store(str(sample_store)), load(sample_store).targets
     monkeypatch.setattr("wsd.store.pools.POOL", 30)
     whole = dict(pools(store, models))
-    assert [len(rows) for rows in whole.values()] == [30, 30]
+    assert [len(rows) for rows in whole.values()] == [30] * len(models)
     monkeypatch.setattr("wsd.store.pools._ROWS_AT_ONCE", 40)
     monkeypatch.setattr("wsd.store.access._ROWS_PER_BATCH", 16)
     assert dict(pools(store, models)) == whole

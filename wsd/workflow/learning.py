@@ -28,7 +28,7 @@ from wsd.readers.corpus.shards import tag_scheme
 from wsd.spark.source import SparkSource
 from wsd.store.ledger import read_ledger
 from wsd.store.runs import RunRecord
-from wsd.store.samples import random_labels
+from wsd.store.samples import audited_spots, random_labels
 from wsd.store.store import Store
 from wsd.store.vectors import encoded
 from wsd.text.occurrences import by_target
@@ -78,6 +78,7 @@ def train_store(
 
 def correct_store(store: Store, answers: Mapping[str, Corrections]) -> Learned:
     with open_run(store, "correct") as run:
+        answers = _not_audited(run, answers)
         models = run.versions.load(run.versions.active[name] for name in answers)
         with run.record.timed("learn"):
             models = with_answers(_source(run, run.read(), models), models, answers)
@@ -88,6 +89,20 @@ def correct_store(store: Store, answers: Mapping[str, Corrections]) -> Learned:
                     f"{name}: the corrections win, but do not teach a published method{later}."
                 )
         return _adopt(run, models, Promotion())
+
+
+def _not_audited(run: Run, answers: Mapping[str, Corrections]) -> dict[str, Corrections]:
+    """A sheet can be older than an audit that has drawn some of its rows."""
+    audited = {(spot.target, key) for spot, key in audited_spots(run.store).items()}
+    kept: dict[str, Corrections] = {}
+    for name, own in answers.items():
+        kept[name] = {key: sense for key, sense in own.items() if (name, key) not in audited}
+        if skipped := len(own) - len(kept[name]):
+            run.warn(
+                f"{name}: passed over {counted(skipped, 'answer')} that an audit asks for too. "
+                "A model must not be taught what it is scored on."
+            )
+    return kept
 
 
 def unnamed_in(store: Store, record: RunRecord, models: Models) -> dict[str, list[UnnamedSense]]:

@@ -92,9 +92,9 @@ def test_a_definition_serves_as_seeds():
 
 
 def test_a_word_never_seen_gets_a_rule_from_words_like_it():
-    labels = label(learn(BIRD, MACHINE), "The crane and other birds", "The crane and other metals")
+    labels = label(learn(BIRD, MACHINE), "The crane and other birds", "The crane will raise it")
     assert labels["sense"] == ["bird", "machine"]
-    assert labels["rule"][0] == '"bird" nearby'
+    assert labels["rule"] == ['"bird" nearby', '"raise" nearby']
 
 
 def test_occurrences_in_one_sentence_are_judged_on_their_own():

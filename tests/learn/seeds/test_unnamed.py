@@ -45,7 +45,7 @@ def test_a_sense_that_is_left_out_is_other_by_rules_of_its_own(seed):
 
 @pytest.mark.parametrize("senses", [THREE, ("bird", *THREE[1:] * 9), ("bird",) * 9 + ("origami",)])
 def test_one_sense_is_enough_whatever_its_share(senses):
-    assert accuracy(learn(documents(400, 1, senses), bird=BIRD)) > 0.93
+    assert accuracy(learn(documents(400, 1, senses), bird=BIRD), sorted(set(senses))) > 0.93
 
 
 def test_a_word_with_only_the_named_sense_has_no_other():

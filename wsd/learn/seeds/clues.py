@@ -38,6 +38,8 @@ def seed_clues(sample: Sample, contexts: Contexts, seeds: Sequence[Sequence[str]
     of_seeded = unit(seeded.T @ meanings).T
     by_chance = length * np.array([sum(map(ordinary_rate, own)) for own in seeds])
 
+    collocations, form = contexts.grammar(hints**2)
+
     in_groups = defaultdict(list)
     for groups in contexts.groupings:
         members = groups.T * weights.astype(np.float32)
@@ -64,6 +66,8 @@ def seed_clues(sample: Sample, contexts: Contexts, seeds: Sequence[Sequence[str]
     in_document = (contexts.in_document(hints) + around / 2) / (contexts.mates + 0.5)
     return {name: np.mean(values, axis=0) for name, values in in_groups.items()} | {
         "hints": hints,
+        "collocations of the seeded": collocations,
+        "form of the seeded": form,
         "hints around it": np.log(around + 0.01),
         "hints in its document": np.log((in_document + 0.02) / (around + 0.02)),
         "place among the seeded": contexts.points @ unit(seeded.T @ contexts.points).T,

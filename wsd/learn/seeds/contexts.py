@@ -155,6 +155,15 @@ class Contexts:
             "share": np.log(shares) + 0 * labels,
         }
 
+    def grammar(self, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How usual each row's neighbours are in some sets of rows, and how usual its form is.
+
+        All are row × set. The results are in log-odds against the whole sample.
+        """
+        weighted = (members * self.weights[:, None]).astype(np.float32)
+        _, collocations, form = self._counters
+        return collocations.lifts(weighted, self.weights), form.lifts(weighted, self.weights)
+
     @cached_property
     def _whitened(self) -> np.ndarray:
         covariance = (self.points.T * self.weights) @ self.points / self.weights.sum()
@@ -183,11 +192,20 @@ class _Counter:
 
     def votes(self, weighted: np.ndarray, mix: float) -> np.ndarray:
         """A label's rates are mixed with the overall ones, so that no feature is certain."""
-        counts = self._by_feature @ weighted
-        totals = counts.sum(axis=0) + 1e-6
-        others = np.maximum(counts.take(self._features, axis=0) - self._by_pair @ weighted, 0)
+        totals = (self._by_feature @ weighted).sum(axis=0) + 1e-6
+        others = self._elsewhere(weighted)
         others /= np.maximum(others @ np.ones(len(totals), others.dtype), 1e-6)[:, None]
         return self._by_row @ np.log(others * ((1 - mix) * totals.sum() / totals) + mix)
+
+    def lifts(self, weighted: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """How much commoner the features are in each set than its size would make them."""
+        expected = self._elsewhere(weights[:, None]) * weighted.sum(axis=0) / weights.sum()
+        return self._by_row @ np.log((self._elsewhere(weighted) + 1) / (expected + 1))
+
+    def _elsewhere(self, weighted: np.ndarray) -> np.ndarray:
+        """For each pair, its feature's counts in the other documents."""
+        counts = (self._by_feature @ weighted).take(self._features, axis=0)
+        return np.maximum(counts - self._by_pair @ weighted, 0)
 
 
 def _main_axes(rows: np.ndarray | sparse.csr_array) -> np.ndarray:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from wsd.features.matrix import fixed_point
 from wsd.learn.seeds.calibration import Anchor
@@ -17,6 +18,7 @@ SEED_WEIGHT = 4.0
 _LEAST_SEED_LIKENESS = 0.5
 _SEED_DIRECTION = 4.0
 _SHARPENING = 1.5
+_WITHOUT_TOPIC = 0.15
 
 
 class Guide(NamedTuple):
@@ -28,15 +30,24 @@ class Guide(NamedTuple):
 
 def fit_guide(reading: CloseReading, beliefs: np.ndarray) -> Guide:
     study, sample, contexts = reading.study, reading.sample, reading.contexts
-    student = Student(contexts, study.senses)
+    # Each row comes again without its topic, so that its form and neighbours must speak alone.
+    bare = contexts.values.copy()
+    bare.data[np.isin(bare.indices, contexts.kinds.words)] = 0
+    bare.eliminate_zeros()
+    values = sparse.vstack([contexts.values, bare], "csr")
+    wanted = np.tile(sharpened(beliefs), (2, 1))
+    counted = np.concatenate([contexts.weights, _WITHOUT_TOPIC * contexts.weights])
+    student = Student(contexts, study.senses, values)
     start = _from_seeds(study, contexts, student.centre)
-    given, pull = sample.values @ start.weights + start.prior, np.zeros(1)
+    given, pull = values @ start.weights + start.prior, np.zeros(wanted.shape)
     for _ in range(2):
-        change = student.fit(given + pull, sharpened(beliefs), contexts.weights)
+        change = student.fit(given + pull, wanted, counted)
         weights, directions, prior = (one + more for one, more in zip(start, change, strict=True))
         if study.one_sense_per_document:  # labelling adds this, so the rules need not
             evidence = [sample.values @ weights]
-            pull = Discourse.of(sample.places, study.senses, evidence).pull(sample.places)
+            pull[: len(beliefs)] = Discourse.of(sample.places, study.senses, evidence).pull(
+                sample.places
+            )
     anchor = Anchor.of(sample, contexts.weights, beliefs)
     return Guide(fixed_point(weights), fixed_point(directions), fixed_point(prior), anchor)
 

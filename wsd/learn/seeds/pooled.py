@@ -17,7 +17,7 @@ from wsd.learn.seeds.guide import SEED_WEIGHT, Guide, fit_guide
 from wsd.learn.seeds.reading import CloseReading, Study
 from wsd.learn.seeds.sample import Sample
 from wsd.learn.seeds.seeded import Learned, SeededTarget, common_rules
-from wsd.learn.seeds.similarity import likeness
+from wsd.learn.seeds.similarity import directions_of, likeness
 from wsd.learn.seeds.student import MAX_RULES_PER_SENSE, most_useful
 from wsd.model.decision_list import POOLED, DecisionList, Matcher
 
@@ -30,6 +30,8 @@ _GUIDE_WEIGHT = 0.7
 _COUNTS_WEIGHT = 0.45
 # Counts favour a small sense, which would grow on its own labels. Held fully, it loses recall.
 _HOLD = 0.5
+_LACK_WEIGHT = 0.5  # of a collocation that a sense has less often than its size would give
+_LEAST_EXPECTED = 4  # occurrences; a rarer collocation says little by its absence
 _SURER = 1.35  # on new text, fewer rules match than on the sample
 
 
@@ -58,6 +60,7 @@ class PooledLearner:
         self._discourse = target.request.target.one_sense_per_document
         self._list = Matcher(np.empty(0, int), guide.weights, guide.prior, POOLED)
         self._counts: Counts | None = None
+        self._counted = np.zeros_like(guide.weights)
         self.iterations = 0
         self.converged = False
 
@@ -76,8 +79,17 @@ class PooledLearner:
         counted = np.log((1 - _MIX) * within / self._overall + _MIX) * self._scale
         # One document's words would only confirm its label.
         counted[self._target.vocabulary["documents"].to_numpy() < 2] = 0
-        weights = fixed_point(_GUIDE_WEIGHT * self._guide.weights + _COUNTS_WEIGHT * counted)
-        rules = self._list._replace(weights=weights, prior=_GUIDE_WEIGHT * self._guide.prior)
+        self._counted = counted
+        weights = _GUIDE_WEIGHT * self._guide.weights + _COUNTS_WEIGHT * counted
+        # One sense per collocation, among the senses that have seeds. `other` is many senses.
+        seeded = slice(len(self._target.check.seeded))
+        found, shares = counts.evidence[:, seeded], counts.shares[seeded] + 1e-9
+        expected = found.sum(axis=1, keepdims=True) * shares / shares.sum()
+        lack = np.minimum(np.log((found + _LEAST_EXPECTED) / (expected + _LEAST_EXPECTED)), 0)
+        weights[:, seeded] += _LACK_WEIGHT * lack * (self._scale < 1)
+        rules = self._list._replace(
+            weights=fixed_point(weights), prior=_GUIDE_WEIGHT * self._guide.prior
+        )
         shift = self._guide.anchor.shift(rules, self._discourse)
         self._list = rules._replace(prior=fixed_point(rules.prior + _HOLD * shift))
 
@@ -87,7 +99,8 @@ class PooledLearner:
         common, vectors = common_rules(request.analysis.language)
         known = pa.concat_arrays([self._target.rules, request.limits.banned])
         is_new = positions_in(common, known) < 0
-        unseen = vectors @ self._guide.directions.astype(np.float32)
+        counted = directions_of(self._target.vocabulary, self._counted)
+        unseen = vectors @ (self._guide.directions + counted).astype(np.float32)
         unseen[:, : len(seeds)] += SEED_WEIGHT * likeness(vectors, seeds)
         rules = pa.concat_arrays([self._target.rules, common.filter(is_new)])
         weights = np.vstack([self._list.weights, _GUIDE_WEIGHT * unseen[is_new]])

@@ -32,18 +32,20 @@ class Adjustment(NamedTuple):
 class Student:
     """Each fit starts where the last one ended."""
 
-    def __init__(self, contexts: Contexts, senses: int) -> None:
+    def __init__(self, contexts: Contexts, senses: int, values: sparse.csr_array) -> None:
+        """`values` are the rows to fit, over the contexts' features."""
         self._contexts, self._used = contexts, np.unique(contexts.values.indices)
         scales = np.zeros((contexts.values.shape[1], 1), np.float32)
         for kind, columns in contexts.kinds._asdict().items():
             scales[columns] = _FEATURE_SCALES[kind]
         self._scales = scales[self._used]
-        self._values = sparse.csr_array(contexts.values[:, self._used] * self._scales.T)
+        self._values = sparse.csr_array(values[:, self._used] * self._scales.T)
         self.centre = np.average(contexts.meanings, 0, contexts.weights)
         meanings = contexts.meanings - self.centre
         self._axes = np.linalg.eigh(unit(meanings).T @ unit(meanings))[1]
         self._axes[:, :-_MAIN_AXES] *= _MEANING_SCALE
         self._axes[:, -_MAIN_AXES:] *= _MAIN_AXES_SCALE
+        meanings = values[:, contexts.kinds.words] @ contexts.vectors - self.centre
         constant = np.full((len(meanings), 1), _PRIOR_SCALE, np.float32)
         self._dense = np.hstack([meanings @ self._axes, constant])
         self._fitted = np.zeros((len(self._used) + self._dense.shape[1], senses))
@@ -56,7 +58,12 @@ class Student:
         weights = np.zeros((contexts.values.shape[1], fitted.shape[1]))
         weights[used] = self._scales * fitted[: len(used)]
         weights[contexts.kinds.words] += contexts.vectors @ directions.astype(np.float32)
-        return Adjustment(weights, directions, _PRIOR_SCALE * fitted[-1] - self.centre @ directions)
+        # Every occurrence has a form, so what the forms share belongs to the prior.
+        forms = contexts.kinds.form
+        shared = np.average(contexts.values[:, forms] @ weights[forms], 0, contexts.weights)
+        weights[forms] -= shared
+        prior = _PRIOR_SCALE * fitted[-1] - self.centre @ directions + shared
+        return Adjustment(weights, directions, prior)
 
 
 def regress(

@@ -54,7 +54,7 @@ class Lesson:
 
     @cached_property
     def _kinship(self) -> np.ndarray:
-        return kinship_of(self._contexts, self._beliefs)
+        return kinship_of(self._contexts)
 
     def labels(self) -> dict[str, str]:
         """By key, what the model says without any answer."""
@@ -84,7 +84,7 @@ class Lesson:
         counted = self._contexts.weights.copy()
         counted[rows] = _ANSWER_WEIGHT
         given, wanted = (tempered(one, 1 / model.tempering) for one in (self._beliefs, beliefs))
-        student = Student(self._contexts, len(model.senses))
+        student = Student(self._contexts, len(model.senses), self._contexts.values)
         change = student.fit(np.log(given + 1e-300), wanted, counted)
         return adjusted(model, self._features, change, given.argmax(axis=1), wanted.argmax(axis=1))
 

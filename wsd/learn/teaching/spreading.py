@@ -17,30 +17,26 @@ from wsd.model.decision_list import softmax
 
 # The variance of the error that two contexts share, for each way of being alike.
 SHARED = {
-    "everything": 1.5,
-    "belief": 1.0,
-    "groups": 8.0,
-    "place": 14.0,
+    "groups": 5.0,
+    "place": 9.0,
     "direction": 1.0,
     "words": 1.0,
-    "collocations": 1.0,
+    "collocations": 3.0,
     "form": 2.0,
-    "document": 6.0,
+    "document": 4.0,
 }
 _REACH = 0.4
 _WRONG_ANSWERS = 0.03
-_DOUBT = 0.03  # no belief is so firm that answers cannot move it
+_DOUBT = 0.015  # no belief is so firm that answers cannot move it
 _ANSWER_NOISE = 8.0
-_CURIOSITY = 0.02  # what a sure belief is still worth checking
+_CURIOSITY = 0.01  # what a sure belief is still worth checking
 _STEPS = 40
 
 
-def likenesses(contexts: Contexts, beliefs: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+def _likenesses(contexts: Contexts) -> Iterator[tuple[str, np.ndarray]]:
     """Each is row × row."""
-    groups, beliefs = np.hstack(contexts.groupings).astype("f4"), beliefs.astype("f4")
+    groups = np.hstack(contexts.groupings).astype("f4")
     cosines = contexts.points @ contexts.points.T
-    yield "everything", np.ones_like(cosines)
-    yield "belief", beliefs @ beliefs.T
     yield "groups", groups @ groups.T / len(contexts.groupings)
     yield "place", np.exp((cosines - 1) / _REACH)
     yield "direction", cosines
@@ -49,9 +45,9 @@ def likenesses(contexts: Contexts, beliefs: np.ndarray) -> Iterator[tuple[str, n
     yield "document", contexts.documents[:, None] == contexts.documents
 
 
-def kinship_of(contexts: Contexts, beliefs: np.ndarray) -> np.ndarray:
-    kinship = np.zeros((len(beliefs), len(beliefs)), np.float32)
-    for name, likeness in likenesses(contexts, beliefs):
+def kinship_of(contexts: Contexts) -> np.ndarray:
+    kinship = np.zeros((len(contexts.points),) * 2, np.float32)
+    for name, likeness in _likenesses(contexts):
         kinship += np.float32(SHARED[name]) * likeness
     return kinship
 
