@@ -29,7 +29,7 @@ from wsd.learn.teaching.sitting import Sitting
 from wsd.model.labelling import window_keys
 from wsd.model.target_model import TargetModel
 
-COUNTS = 5, 10, 20, 40
+COUNTS = 10, 20, 40
 _WRONG_EVERY = 10
 _SHEET = 10  # rows
 
@@ -76,8 +76,8 @@ def curves(trial: Trial, random: np.random.Generator) -> Iterator[tuple[str, int
         if count in COUNTS:
             yield f"Sheets of {_SHEET}", count, model
     yield from (("`train` on random examples", count, trained(count)) for count in COUNTS)
-    yield "`train` on 10, then chosen questions", 0, (model := trained(10))
-    answers = asked(model)
+    yield "`train` on all examples", 0, trained(len(keys))
+    answers = asked(model := trained(10))
     for count in COUNTS:
         yield "`train` on 10, then chosen questions", count, taught(model, dict(answers[:count]))
 

@@ -32,7 +32,9 @@ _COUNTS_WEIGHT = 0.45
 _HOLD = 0.5
 _LACK_WEIGHT = 0.5  # of a collocation that a sense has less often than its size would give
 _LEAST_EXPECTED = 4  # occurrences; a rarer collocation says little by its absence
-_SURER = 1.35  # on new text, fewer rules match than on the sample
+# A new sentence has few of the sample's words, and its scores come out too low. A full window has
+# enough. These are words per context, and the factors for them.
+_SURER = (6, 10), (1.35, 1.0)
 
 
 class PooledLearner:
@@ -53,8 +55,8 @@ class PooledLearner:
 
     def __init__(self, target: SeededTarget, guide: Guide) -> None:
         self._target, self._guide, self._seeds = target, guide, target.seed_matrix()
-        is_word = names.nearby_words(target.rules).is_valid().to_numpy(zero_copy_only=False)
-        self._scale = np.where(is_word, 1, _POSITIONAL_WEIGHT)[:, None]
+        self._is_word = np.array(names.nearby_words(target.rules).is_valid())
+        self._scale = np.where(self._is_word, 1, _POSITIONAL_WEIGHT)[:, None]
         mass = target.vocabulary["mass"].to_numpy()
         self._overall = mass[:, None] / (mass @ self._scale)
         self._discourse = target.request.target.one_sense_per_document
@@ -86,7 +88,7 @@ class PooledLearner:
         found, shares = counts.evidence[:, seeded], counts.shares[seeded] + 1e-9
         expected = found.sum(axis=1, keepdims=True) * shares / shares.sum()
         lack = np.minimum(np.log((found + _LEAST_EXPECTED) / (expected + _LEAST_EXPECTED)), 0)
-        weights[:, seeded] += _LACK_WEIGHT * lack * (self._scale < 1)
+        weights[:, seeded] += _LACK_WEIGHT * lack * ~self._is_word[:, None]
         rules = self._list._replace(
             weights=fixed_point(weights), prior=_GUIDE_WEIGHT * self._guide.prior
         )
@@ -107,7 +109,9 @@ class PooledLearner:
         occurrences = np.vstack([self._counts.occurrences, np.zeros_like(unseen[is_new])])
         kept = most_useful(weights, occurrences, MAX_RULES_PER_SENSE * weights.shape[1])
         scale, tempering = self._guide.anchor.sureness(self._list, self._discourse)
-        weights, prior = _SURER * scale * weights[kept], _SURER * scale * self._list.prior
+        words = self._counts.evidence[self._is_word].sum() / self._counts.shares.sum()
+        scale *= np.interp(words, *_SURER)
+        weights, prior = scale * weights[kept], scale * self._list.prior
         ranked = DecisionList.ranked(rules.take(kept), weights, occurrences[kept], prior)
         return Learned(ranked, tempering)
 
