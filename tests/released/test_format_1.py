@@ -52,7 +52,7 @@ def test_a_spark_ml_pipeline_and_estimator(released, expected, spark):
     rows = PipelineModel.load(str(released / "spark-ml")).transform(texts).collect()
     assert plain([row.labels for row in rows]) == expected["labels"]["spark-ml"]
     estimator = api.SenseEstimator.load(str(released / "estimator"))
-    assert estimator.fit(texts).model.targets["crane"].senses == ("bird", "machine")
+    assert estimator.fit(texts).model.targets["crane"].senses == ("bird", "machine", "other")
 
 
 @pytest.mark.parametrize("name", STORES)

@@ -97,7 +97,12 @@ def lines_in(store):
     return lines_of(store, {"crane": content.model}, {"crane": content.shown_rows})["crane"]
 
 
-def test_a_lines_rules_are_those_that_explain_gives(model, texts, make_store):
+def test_a_lines_rules_are_those_that_explain_gives(texts, make_store):
+    # With two senses, a rule's lead over the next sense is its weight for or against the label.
+    senses = {sense: {"seeds": seeds} for sense, seeds in SEEDS["crane"].items()}
+    model = wsd.bootstrap(
+        texts, config={"all_senses_named": True, "targets": {"crane": {"senses": senses}}}
+    )
     lines = lines_in(make_store(model, texts))
     assert len(lines.rows) > 30
     for row, matches in zip(lines.rows, lines.matches, strict=True):

@@ -52,7 +52,7 @@ def test_time_has_an_even_axis_intervals_and_a_table(dated, open_page, title, pe
     assert 0 < low < share < high < 1
     rows = table(page)
     assert rows[periods[0]][2] == f"{share:.0%} ({100 * low:.0f}–{100 * high:.0f})"
-    assert rows[periods[2]] == ["0", "0", "–", "–"]
+    assert rows[periods[2]] == ["0", "0", "–", "–", "–"]
     assert sum(int(documents) for _, documents, *_ in rows.values()) == 60
     assert "sampling only, not the model's errors" in page.inner_text(".caption")
 
@@ -64,7 +64,7 @@ def test_blank_values_are_counted(dated, open_page):
     assert [cells[1] for cells in table(page).values()] == ["15", "45"]
     page.select_option(".shares select", "year, by year")
     assert f"leaves out {table(page)['(blank)'][0]} labels" in page.inner_text(".caption")
-    assert [trace["name"] for trace in traces(page, ".history")] == ["bird", "machine"]
+    assert [trace["name"] for trace in traces(page, ".history")] == ["bird", "machine", "other"]
 
 
 def test_many_senses_fit_a_phone(make_store, make_report, open_page):

@@ -26,7 +26,10 @@ def test_executors_and_small_batches_give_what_one_batch_gives(sample_store):
     news = (row for row in counts if (row["target"], row["value"]) == ("crane", "news"))
     assert sum(row["labels"] for row in news) == labels.count(("crane", "news"))
     sizes = Counter(read_table(sample_store, "labels", "target", "sense"))
-    assert (len(drawn), len(doubted)) == (sum(min(size, 5) for size in sizes.values()), 10)
+    assert (len(drawn), len(doubted)) == (
+        sum(min(size, 5) for (name, _), size in sizes.items() if name in TARGETS),
+        10,
+    )
 
     remote = Store(str(sample_store))
     remote.access = SparkAccess(remote.frame)

@@ -72,7 +72,7 @@ def test_targets_that_fail_are_named_and_leave_the_others_alone(site, wsd):
     assert 'town.senses.b: no seed ("zzzz")' in out
     assert '"heron" nearby' in out
     senses = set(read_table(site.store, "labels", "target", "sense"))
-    assert senses - {("crane", "bird"), ("crane", "machine")} == {
+    assert senses - {("crane", "bird"), ("crane", "machine"), ("week", "other")} == {
         ("town", None),
         ("week", "a"),
         ("week", "b"),
@@ -85,7 +85,7 @@ def test_the_summary_offers_an_unnamed_sense_and_its_line_names_it(site, wsd):
     [offer] = wsd(*site.bootstrap, "--json").json["unnamed_senses"]
     assert set(offer["collocates"]) < set(TOPICS["origami"])
     assert offer["share"] == pytest.approx(0.25, abs=0.05)
-    out = wsd(*site.bootstrap).out
+    out = wsd(*site.bootstrap[:-1], site.store.parent / "another").out
     assert offer["yaml"] in out and "[crane" in out.lower()
 
     site.config.write_text(f"{CONFIG}      {offer['yaml']}\n")

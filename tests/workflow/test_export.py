@@ -52,10 +52,14 @@ def test_filters_and_the_surest_lines(export):
     assert chosen == [row for row in rows if row["sense"] == "bird" and row["confidence"] >= least]
     best = {}
     for row in sorted(rows, key=lambda row: row["confidence"]):
-        best.setdefault(row["sense"], {})[row["doc_id"]] = row["confidence"]
+        best.setdefault((row["target"], row["sense"]), {})[row["doc_id"]] = row["confidence"]
     surest = export("--surest", 3)
     for sense, own in best.items():
-        lines = {row["doc_id"]: row["confidence"] for row in surest if row["sense"] == sense}
+        lines = {
+            row["doc_id"]: row["confidence"]
+            for row in surest
+            if (row["target"], row["sense"]) == sense
+        }
         assert list(lines.values()) == sorted(own.values(), reverse=True)[:3]
 
 

@@ -47,19 +47,13 @@ class Verdict(NamedTuple):
     is_corrected: bool = False
 
 
-def random_labels(
-    store: Store, targets: Collection[str], per_sense: int, only: str | None = None
-) -> pa.Table:
+def random_labels(store: Store, targets: Collection[str], per_sense: int) -> pa.Table:
     """So many labels of each sense, and as many of those without one, with their windows."""
-
-    def prepare(rows: pa.Table) -> pa.Table:
-        rows = rows.filter(pc.equal(rows["sense"], only)) if only else rows
-        return _with_lots(of_targets(rows, targets))
 
     def shrink(rows: pa.Table) -> pa.Table:
         return _first(_sorted(rows, "lot"), ["target", "sense"], per_sense)
 
-    how = Fold(_LABEL.names, _DRAWN, prepare, shrink)
+    how = Fold(_LABEL.names, _DRAWN, lambda rows: _with_lots(of_targets(rows, targets)), shrink)
     return with_windows(store, store.fold(tables.LABELS, how))
 
 

@@ -116,7 +116,7 @@ def unnamed_in(store: Store, record: RunRecord, models: Models) -> dict[str, lis
         return {}
     return {
         name: unnamed_senses(rows, shares[name], models[name])
-        for name, rows in by_target(random_labels(store, targets, SAMPLED, OTHER))
+        for name, rows in by_target(random_labels(store, targets, SAMPLED))
     }
 
 

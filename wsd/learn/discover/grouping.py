@@ -31,15 +31,19 @@ class Group(NamedTuple):
         return float(self.members.mean())
 
 
-def group_contexts(near: Collocations, most: int = GROUPS) -> list[Group]:
-    """Up to `most` groups, largest first. Those with no words of their own are left out."""
+def group_contexts(near: Collocations, most: int = GROUPS, first: int | None = None) -> list[Group]:
+    """Up to `most` groups, largest first. Those with no words of their own are left out.
+
+    If only the `first` so many rows are grouped, the rest are what they stand out against.
+    """
     if min(near.values.shape) < 3:
         return []
-    points = _points(near)
-    count = min(most, max(2, near.documents.max() // _DOCUMENTS_PER_GROUP))
-    numbers = _merged(points, near.weights, _k_means(points, near.weights, count))
+    points, weights = _points(near)[:first], near.weights[:first]
+    count = min(most, max(2, near.documents[:first].max() // _DOCUMENTS_PER_GROUP), len(points))
+    numbers = np.full(len(near.weights), -1)
+    numbers[:first] = _merged(points, weights, _k_means(points, weights, count))
     groups = []
-    for number in np.unique(numbers):
+    for number in np.unique(numbers[:first]):
         members = numbers == number
         if collocates := near.telling(members, _COLLOCATES):
             groups.append(Group(members, collocates, near.typical(members, collocates, _LINES)))

@@ -18,7 +18,8 @@ _SURE = 0.75
 _LEAST_SHARE = 0.01
 _LEAST_DOCUMENTS = 3  # that have its best collocate
 _MOST = 6
-SAMPLED = 750  # labels `other` per target that are enough to group
+_OTHERS_PER_NAMED = 2
+SAMPLED = 750  # labels per sense that are enough to group
 
 
 class UnnamedSense(NamedTuple):
@@ -42,19 +43,22 @@ _FLOW: dict[str, Any] = {"default_flow_style": True, "width": 1000}
 
 def unnamed_senses(labels: pa.Table, share: float, model: TargetModel) -> list[UnnamedSense]:
     """Largest first. `labels` is a random sample with windows, and `share` is that of `other`."""
-    others = labels.filter(np.array(labels["sense"].to_pylist()) == OTHER)
-    sure = others.filter(others["confidence"].to_numpy() >= _SURE)
+    is_other = np.array(labels["sense"].to_pylist()) == OTHER
+    sure = labels.filter(is_other & (np.array(labels["confidence"], float) >= _SURE))
     if not len(sure) or share < _LEAST_SHARE:
         return []
-    sure = sure.sort_by([(key, "ascending") for key in ("text_hash", "source", "start_char")])
-    windows = sure
+    # Without named senses beside it, a single unnamed one would be cut into pieces.
+    named = labels.filter(~is_other).sort_by("lot")[: len(sure) // _OTHERS_PER_NAMED]
+    order = [(key, "ascending") for key in ("text_hash", "source", "start_char")]
+    sure = sure.sort_by(order)
+    windows = pa.concat_tables([sure, named.sort_by(order)])
     for name in ("analysis", "tokens_before", "tokens_after", "parse"):
-        windows = windows.append_column(name, pa.nulls(len(sure), pa.string()))
-    groups = group_contexts(Collocations(windows, model.analysis.language))
+        windows = windows.append_column(name, pa.nulls(len(windows), pa.string()))
+    groups = group_contexts(Collocations(windows, model.analysis.language), first=len(sure))
     taken = [seed.lower() for sense in model.target.senses for seed in sense.seeds + sense.pin]
     found = [
         UnnamedSense(
-            share * group.members.sum() / len(others),
+            share * group.members.sum() / is_other.sum(),
             group.collocates,
             sure.take(group.typical).to_pylist(),
             seeds,

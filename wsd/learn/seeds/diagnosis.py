@@ -35,7 +35,7 @@ class SeedCheck:
         matched = {seed.sense for seed, rows in self.rows.items() if rows}
         seeded = [sense.name for sense in target.senses if sense.name in matched]
         self.seeded = self.senses = tuple(seeded)
-        if not target.all_senses_named:  # `other` comes last, with seeds or without
+        if seeded and not target.all_senses_named:  # `other` comes last, with seeds or without
             self.seeded = tuple(sorted(seeded, key=OTHER.__eq__))
             self.senses = (*(sense for sense in seeded if sense != OTHER), OTHER)
         self.can_learn = len(self.senses) > 1
