@@ -64,7 +64,7 @@ def measure(corpus: Path, language: str, sets: list[str]) -> None:
     with gzip.open(test.path.removeprefix("file://")) as lines:
         for text in (json.loads(line)["text"] for line in lines):
             bare = _without_accents(text)
-            for start, end, name, _ in finder.find(text):
+            for start, end, name, *_ in finder.find(text):
                 examples.append(Example("", name, bare, start, end, (text[start:end].lower(),)))
     for name, model in models.items():
         own = [example for example in examples if example.target == name][:10_000]

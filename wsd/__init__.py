@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from wsd.api.acronyms import suggest_acronyms
     from wsd.api.fitting import bootstrap, train
     from wsd.api.model import Model, load
     from wsd.api.spark_ml import SenseEstimator, SenseModel
@@ -28,9 +29,11 @@ __all__ = [
     "bootstrap",
     "load",
     "report_html",
+    "suggest_acronyms",
     "train",
 ]
 _HOMES = {
+    "wsd.api.acronyms": ("suggest_acronyms",),
     "wsd.api.fitting": ("bootstrap", "train"),
     "wsd.api.model": ("Model", "load"),
     "wsd.api.spark_ml": ("SenseEstimator", "SenseModel"),

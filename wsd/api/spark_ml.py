@@ -111,7 +111,9 @@ class SenseEstimator(
         inventory = msgspec.convert(setting("inventory"), Inventory)
         is_labelled = not {"sense", "senses"}.isdisjoint(dataset.columns)
         has_seeds = any(
-            sense.seeds or sense.forms for one in config.targets for sense in one.senses
+            one.acronym or sense.seeds or sense.forms
+            for one in config.targets
+            for sense in one.senses
         )
         if examples or (inventory.entries and not is_labelled):
             material = Material.from_examples(examples, config, inventory, uses_corpus=True)

@@ -16,14 +16,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")  # Python's strings can hold them, an
 
 def occurrence_tables(texts: Iterable[str | None], finder: Finder) -> Iterator[pa.Table]:
     """At least one table. A long text fills several. `position` is the index of the text."""
-    if isinstance(texts, str):
-        raise InputError("Expected several texts, but got one string. Put it in a list.")
     rows: list[OccurrenceRow] = []
-    for position, text in enumerate(texts):
-        if not isinstance(text, str):
-            if text is None or isinstance(text, float) and text != text:  # pandas's blank
-                continue
-            raise InputError(f"Text {position} is a {type(text).__name__}, not a string.")
+    for position, text in checked_texts(texts):
         if not (hits := finder.find(text)):
             continue
         document = Document(position, str(position), _storable(text))
@@ -33,6 +27,17 @@ def occurrence_tables(texts: Iterable[str | None], finder: Finder) -> Iterator[p
                 yield occurrence_table(rows)
                 rows = []
     yield occurrence_table(rows)
+
+
+def checked_texts(texts: Iterable[str | None]) -> Iterator[tuple[int, str]]:
+    """Each with its index, and without the blanks."""
+    if isinstance(texts, str):
+        raise InputError("Expected several texts, but got one string. Put it in a list.")
+    for position, text in enumerate(texts):
+        if isinstance(text, str):
+            yield position, text
+        elif not (text is None or isinstance(text, float) and text != text):  # pandas's blank
+            raise InputError(f"Text {position} is a {type(text).__name__}, not a string.")
 
 
 def _storable(text: str) -> str:

@@ -6,6 +6,7 @@ from argparse import Namespace
 from typing import Any
 
 from wsd.cli import output
+from wsd.cli.acronyms import suggest_acronyms
 from wsd.cli.inputs import Inputs
 from wsd.core.errors import InputError
 from wsd.core.wording import counted
@@ -15,6 +16,13 @@ from wsd.workflow import explore
 
 
 def suggest(arguments: Namespace, inputs: Inputs) -> None:
+    if arguments.acronyms:
+        suggest_acronyms(arguments, inputs)
+        return
+    if arguments.unambiguous or arguments.min_documents is not None:
+        raise InputError("--unambiguous and --min-documents go with --acronyms.")
+    if not arguments.words:
+        raise InputError("Name a WORD to find senses for, or give --acronyms.")
     if arguments.output:
         output.check_new(arguments.output)
     suggestions = explore.suggest(inputs.corpus, inputs.config, arguments.groups)
@@ -64,7 +72,10 @@ def check(arguments: Namespace, inputs: Inputs) -> None:
         for target, one in zip(inputs.config.targets, targets, strict=True):
             share = one.seeded / max(one.occurrences, 1)
             found = f"{one.target}: {counted(one.occurrences, 'occurrence')}, {share:.0%}"
-            if is_confusion_set(target):
+            if target.acronym:
+                print(f"{one.target}: {counted(sum(one.forms.values()), 'occurrence')}")
+                output.print_table(("long form", "examples"), [form[1:3] for form in one.seeds])
+            elif is_confusion_set(target):
                 print(f"{found} with a sense's form")
                 output.print_table(("sense", "form", "hits"), [form[:3] for form in one.seeds])
             else:

@@ -19,8 +19,10 @@ from wsd.workflow.export import label_rows, selection_of, share_rows, write_docu
 def export(arguments: Namespace, inputs: Inputs) -> None:
     if sum(bool(one) for one in (arguments.corpus, arguments.by, arguments.surest)) > 1:
         raise InputError("--corpus, --by and --surest are three kinds of export. Give one.")
-    if not arguments.corpus and (arguments.inline or inputs.corpus.given):
-        raise InputError("--inline and the options for reading files go with --corpus.")
+    if not arguments.corpus and (arguments.inline or arguments.expand or inputs.corpus.given):
+        raise InputError("--inline, --expand and the options for reading files go with --corpus.")
+    if arguments.inline and arguments.expand:
+        raise InputError("--inline and --expand are two ways to mark a text. Give one.")
     store = Store(arguments.store)
     folders = tuple(f"{store.path_of(table)}/" for table in tables.ALL)
     if f"{qualify(arguments.output)}/".startswith(folders):
@@ -51,7 +53,7 @@ def _export_documents(
             "Name a folder elsewhere."
         )
     counts, examples, unmarked = write_documents(
-        store, selection, corpus, folder, inline=arguments.inline
+        store, selection, corpus, folder, inline=arguments.inline, expand=arguments.expand
     )
     print(f"Wrote {counted(counts[WRITTEN], 'document')} to {shown(folder)}.", file=sys.stderr)
     if unmarked:

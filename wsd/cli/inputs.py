@@ -52,7 +52,7 @@ class Inputs:
 
     def _config(self) -> Config:
         given = self._given
-        if given["words"]:
+        if given["words"] or given["acronyms"]:
             document = {"language": given["language"], "targets": _targets_of(given)}
             return parse_config(document, f"wsd {given['command']}", needs_seeds=self._has_seeds)
         if not given["config"]:

@@ -35,8 +35,13 @@ def build_parser() -> ArgumentParser:
 
 
 def _add_exploring(add: Callable) -> None:
-    summary = "Group a word's contexts, and write a configuration to edit."
-    option = add("suggest", "explore", summary, _words, _corpus)
+    summary = "Group a word's contexts, or find acronyms, and write a configuration to edit."
+    option = add("suggest", "explore", summary, partial(_words, nargs="*"), _corpus)
+    acronyms = "find the acronyms that the corpus defines in several ways; with WORD, only those"
+    option("--acronyms", action="store_true", help=acronyms)
+    option("--unambiguous", action="store_true", help="also the acronyms with one long form")
+    defining = "the documents that must define a long form (default: 2)"
+    option("--min-documents", type=int, metavar="N", help=defining)
     option("--groups", type=int, default=8, help="at most so many (default: 8)")
     option(
         "--output", metavar="FILE", help="a new file, or - for standard output (default: WORD.yaml)"
@@ -139,6 +144,8 @@ def _add_delivering(add: Callable) -> None:
     by = "shares by a carried column; for dates, also COLUMN:year, :month or :day"
     option("--by", metavar="COLUMN", help=by)
     option("--inline", action="store_true", help="with --corpus, write bank%%river into the text")
+    expanding = "with --corpus, write each acronym's long form after it, in brackets"
+    option("--expand", action="store_true", help=expanding)
 
 
 def _add_upkeep(add: Callable) -> None:
@@ -186,8 +193,8 @@ _encoder = _option(
 )
 
 
-def _words(parser: ArgumentParser) -> None:
-    parser.add_argument("words", nargs="+", metavar="WORD")
+def _words(parser: ArgumentParser, nargs: str = "+") -> None:
+    parser.add_argument("words", nargs=nargs, metavar="WORD")
     parser.add_argument("--language", default="en", help="spaCy's code for it (default: en)")
 
 

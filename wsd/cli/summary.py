@@ -82,6 +82,9 @@ def _print_target(name: str, summary: TargetSummary | None, model: TargetModel |
         rules = best_rules(learned.lists.values(), index, _RULES_PER_SENSE) if learned else []
         print(f"  {sense:{width}} {share}  {', '.join(rules)}".rstrip())
     output.print_forms(summary.forms if summary else {})
+    if summary and summary.unlisted:
+        offered = (f"{name} ({labels:,})" for name, labels in summary.unlisted.items())
+        print(f"  defined, but not under `senses:` {'; '.join(offered)}")
     for note in (*(model.notes if model else ()), *(summary.flags if summary else ())):
         print(f"  ! {note}")
 

@@ -7,7 +7,13 @@ NAME = "name"
 OTHER = "other"  # the sense of an occurrence that has none of the named ones
 PARTS_OF_SPEECH = (NAME, "noun", "verb", "adjective", "adverb")
 # These may stand at the top, or per target.
-SHARED_KEYS = ("case_sensitive", "one_sense_per_document", "min_confidence", "all_senses_named")
+SHARED_KEYS = (
+    "case_sensitive",
+    "one_sense_per_document",
+    "min_confidence",
+    "all_senses_named",
+    "acronym",
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Target:
     language: str = ""
     tagger: str = ""  # the spaCy pipeline, if a sense's `pos` may need one
     all_senses_named: bool = False  # if so, no occurrence is OTHER for lack of a sense
+    acronym: bool = False  # if so, each sense's name is a long form, and so are its forms
 
     @property
     def named_senses(self) -> tuple[Sense, ...]:

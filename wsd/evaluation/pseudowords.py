@@ -36,7 +36,7 @@ def masked_rows(
     """The document's occurrences after masking. Their `target` is the word that was there."""
     text, parts, hits = document.text, [], []
     done = length = 0
-    for start, end, word, _ in sorted(finder.find(text), key=lambda hit: (hit[0], -hit[1])):
+    for start, end, word, *_ in sorted(finder.find(text), key=lambda hit: (hit[0], -hit[1])):
         if start < done:
             continue
         near = max(done, start - _ARTICLE_REACH)

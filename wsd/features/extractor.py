@@ -7,6 +7,7 @@ from itertools import accumulate, groupby, pairwise
 import pyarrow as pa
 
 from wsd.features.context import context_features
+from wsd.features.document import document_features
 from wsd.features.eker import eker_features
 from wsd.features.hidden_form import parses_without_form, without_form
 from wsd.features.matrix import Features
@@ -18,7 +19,7 @@ from wsd.text.lexicon import Lexicon
 from wsd.text.occurrences import with_columns
 from wsd.text.parser import Parse
 
-CONTEXT, EKER, RICH = "context", "eker", "rich"
+CONTEXT, EKER, RICH, OF_ACRONYMS = "context", "eker", "rich", "acronym"
 _ROWS_TOGETHER = 10_000
 
 
@@ -50,6 +51,8 @@ def extract_features(occurrences: pa.Table, analysis: Analysis, wanted: FeatureS
         parts.append(Features.from_rows(map(syntax_features, parsed)))
     if wanted.kind == RICH:
         parts.append(_rich(occurrences, analysis.lexicon, parsed, wanted))
+    if wanted.kind == OF_ACRONYMS:
+        parts.append(document_features(occurrences))
     return Features.joined(parts)
 
 

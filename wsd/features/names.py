@@ -12,6 +12,7 @@ TWO_BEFORE = '"{}" two before'
 TWO_AFTER = '"{}" two after'
 BETWEEN = 'between "{}" and "{}"'
 WRITTEN = 'written "{}"'
+SPELLED_OUT = '"{}" in the document'  # an acronym's long form
 EDGE = "∅"  # stands for the word beyond either end of the text
 NO_RULE = "the most likely sense, with no rule for it"
 

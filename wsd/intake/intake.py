@@ -160,8 +160,8 @@ def stored_occurrences(store: Store) -> DataFrame:
     if not store.exists(tables.OCCURRENCES):
         return frame_of(OCCURRENCES.empty_table())
     rows = store.frame(tables.OCCURRENCES).withColumn("carried", F.to_json("carried"))
-    if "found_in" not in rows.columns:  # as in store format 1
-        rows = rows.withColumn("found_in", F.lit(None).cast("string"))
+    for name in set(OCCURRENCES.names) - set(rows.columns):  # format 1 lacks some
+        rows = rows.withColumn(name, F.lit(None).cast("string"))
     return rows.select(*OCCURRENCES.names)
 
 

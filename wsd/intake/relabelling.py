@@ -7,9 +7,11 @@ from dataclasses import replace
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
+from wsd.core.config import OTHER
 from wsd.encoder.vectors import VECTOR_COLUMNS
 from wsd.intake.carried import column_name
 from wsd.intake.intake import Intake
+from wsd.model.defined import DEFINED_PATTERN
 from wsd.model.target_model import TargetModel
 from wsd.spark import sql
 from wsd.spark.frames import (
@@ -29,6 +31,8 @@ from wsd.store.delta import Write
 from wsd.store.runs import TargetSummary
 from wsd.store.store import Store
 from wsd.text.forms import count_forms
+
+_UNLISTED_SHOWN = 3
 
 
 class NewLabels:
@@ -71,14 +75,29 @@ class NewLabels:
                 earlier = senses[target].get(sense, (0, 0.0))
                 senses[target][sense] = earlier[0] + labels, earlier[1] + votes
                 words[target][word] += labels
+        unlisted = self._unlisted_long_forms()
         return [
             replace(
                 TargetSummary.of(name, model.version, senses[name]),
                 forms=count_forms(words[name], model.target),
+                unlisted=unlisted[name],
             )
             for name, model in sorted(self._models.items())
             if name in senses
         ]
+
+    def _unlisted_long_forms(self) -> dict[str, dict[str, int]]:
+        """The commonest of each acronym, with their labels."""
+        found: dict[str, dict[str, int]] = defaultdict(dict)
+        if any(model.target.acronym for model in self._models.values()):
+            long_form = F.regexp_extract("rule", DEFINED_PATTERN, 1).alias("long_form")
+            others = self._labels.where(F.col("sense") == OTHER).select("target", long_form)
+            counts = others.where("long_form != ''").groupBy("target", "long_form").count()
+            order = Window.partitionBy("target").orderBy(F.desc("count"), "long_form")
+            ranked = counts.withColumn("rank", F.row_number().over(order))
+            for row in ranked.where(f"rank <= {_UNLISTED_SHOWN}").sort("rank").collect():
+                found[row["target"]][row["long_form"]] = row["count"]
+        return found
 
     def writes(self, outdated: str) -> list[Write]:
         columns = {column_name(name): carried_values()[name] for name in self._carried}

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from wsd.core.config import Target
 from wsd.encoder.vectors import Encoder
+from wsd.learn.acronyms import learn_acronym, teaching_draw
 from wsd.learn.examples import confusion
 from wsd.learn.examples.training import MAX_EXAMPLES, MAX_UNLABELLED, train_target
 from wsd.learn.examples.with_encoder import without_encoder
@@ -18,6 +19,7 @@ from wsd.learn.seeds.with_encoder import with_encoder
 from wsd.learn.source import NO_EXAMPLES, Draw, Source
 from wsd.learn.teaching.answers import corrected, with_earlier_answers
 from wsd.model.target_model import Models, TargetModel
+from wsd.text.analysis import Analysis
 
 
 def fit(source: Source, material: Material, method: Method) -> Models:
@@ -26,9 +28,11 @@ def fit(source: Source, material: Material, method: Method) -> Models:
         models = _from_examples(source, material, method)
     else:
         spelled = {n: one for n, one in material.targets.items() if confusion.is_confusion_set(one)}
-        seeded = [target for name, target in material.targets.items() if name not in spelled]
+        acronyms = {name: one for name, one in material.targets.items() if one.acronym}
+        seeded = [one for n, one in material.targets.items() if not (n in spelled or one.acronym)]
         models = _from_seeds(source, seeded, method) if seeded else {}
         models |= _from_spellings(source, spelled, method) if spelled else {}
+        models |= from_definitions(source, acronyms, method) if acronyms else {}
     if not method.keeps_encoder:
         models = {name: without_encoder(model) for name, model in models.items()}
     return with_earlier_answers(source, models, material.earlier)
@@ -52,6 +56,12 @@ def _from_spellings(source: Source, targets: Mapping[str, Target], method: Metho
     material, method = Material(targets, NO_EXAMPLES), replace(method, encoder=None)
     models = _train_each(source, material, method, [spelled_out(targets)], hide_form=True)
     return {name: confusion.checked(model) for name, model in models.items()}
+
+
+def from_definitions(source: Source, targets: Mapping[str, Target], method: Method) -> Models:
+    learn = partial(_learn_acronym, targets, method.analysis.surface)
+    models = source.fit_each(learn, NO_EXAMPLES, [teaching_draw(targets)], None)
+    return {name: models.get(name) or learn(name, NO_EXAMPLES) for name in sorted(targets)}
 
 
 def spelled_out(targets: Mapping[str, Target]) -> Draw:
@@ -87,6 +97,12 @@ def _train(
 ) -> TargetModel:
     how = method.analysis, method.from_examples, material.inventory, method.encoder
     return train_target(rows, material.targets[name], *how, hide_form=hide_form)
+
+
+def _learn_acronym(
+    targets: Mapping[str, Target], analysis: Analysis, name: str, rows: pa.Table
+) -> TargetModel:
+    return learn_acronym(targets[name], analysis, rows)
 
 
 def _teach_encoder(models: Models, encoder: Encoder, name: str, rows: pa.Table) -> TargetModel:

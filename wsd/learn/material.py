@@ -54,6 +54,11 @@ def training_targets(
 ) -> dict[str, Target]:
     """Every target that any of them names. Forms are the marked spans, unless configured."""
     configured = {target.name: target for target in config.targets}
+    if any(one.acronym for one in (*config.targets, config.unlisted)):
+        raise InputError(
+            f"{config.origin}: `acronym` is for `bootstrap`, which learns from the corpus's "
+            "definitions. To train on examples, leave it out."
+        )
     _check_senses(examples, configured, config.origin)
     spans = defaultdict(set)
     for example in examples:
@@ -78,7 +83,7 @@ def _completed(target: Target, config: Config, also: Sequence[str] = ()) -> Targ
 
 
 def _say_if_not_inflected(targets: Sequence[Target], language: str) -> None:
-    names = [one.name for one in targets if not (one.forms or is_confusion_set(one))]
+    names = [one.name for one in targets if not (one.forms or one.acronym or is_confusion_set(one))]
     if names and not has_inflections(language):
         logger.warning(
             'No inflections are known for the language "%s", so only the typed forms of %s are '

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, Protocol
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wsd.encoder.vectors import Encoder
 from wsd.learn.seeds.evidence import Evidence, TableEvidence
@@ -30,6 +31,7 @@ class Draw(NamedTuple):
     limit: int  # per target
     senses: Callable[[str, pa.Table], list[str | None]] | None = None  # keeps the rows that get one
     key: Sequence[str] = ("text_hash", "start_char", "end_char")  # rows alike in it count once
+    per_sense: bool = False  # whether the limit holds for each of the `senses`
 
     def labelled(self, occurrences: pa.Table) -> Iterator[pa.Table]:
         assert self.senses
@@ -73,7 +75,14 @@ class TableSource:
         parts = draw.labelled(rows) if draw.senses else (own for _, own in by_target(rows))
         for own in parts:
             own = own.sort_by([(name, "ascending") for name in draw.key])
-            own = own.filter(changes(own, draw.key))[: draw.limit]
+            own = own.filter(changes(own, draw.key))
+            own = _first_of_each_sense(own, draw.limit) if draw.per_sense else own[: draw.limit]
             yield with_columns(
                 own, {key: pa.repeat(one, len(own)) for key, one in DRAWN_FROM.items()}
             )
+
+
+def _first_of_each_sense(rows: pa.Table, limit: int) -> pa.Table:
+    senses = pc.list_flatten(rows["senses"])
+    parts = [rows.filter(pc.equal(senses, sense))[:limit] for sense in pc.unique(senses)]
+    return pa.concat_tables([rows[:0], *parts])

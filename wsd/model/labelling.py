@@ -12,6 +12,7 @@ from wsd.features.matrix import Features
 from wsd.features.parts_of_speech import has_pos, ruled_out
 from wsd.model.cascade import TargetBatch, revised_by_encoders
 from wsd.model.decision_list import POOLED, Decisions, tempered
+from wsd.model.defined import with_definitions
 from wsd.model.discourse import Discourse
 from wsd.model.routing import follow
 from wsd.model.target_model import PINNED, TOP, WITH_ENCODER, TargetModel
@@ -119,7 +120,14 @@ def _decided(
             for rows, model in asked
         ]
     )
-    return list(map(_with_parts_of_speech, revised))
+    return [_with_definitions(_with_parts_of_speech(batch)) for batch in revised]
+
+
+def _with_definitions(batch: TargetBatch) -> TargetBatch:
+    if not (batch.model.learned and batch.model.target.acronym):
+        return batch
+    decisions = with_definitions(batch.occurrences, batch.model, batch.decisions)
+    return batch._replace(decisions=decisions)
 
 
 def _with_parts_of_speech(batch: TargetBatch) -> TargetBatch:

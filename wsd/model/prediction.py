@@ -55,13 +55,18 @@ def _occurrences(examples: Sequence[Example], models: Mapping[str, TargetModel])
     finders = {
         name: Finder({name: forms_of(model.target)})
         for name, model in models.items()
-        if model.uses_document
+        if model.uses_document or model.target.acronym
     }
     rows, indexes = [], []
     for position, ((name, text), members) in enumerate(documents.items()):
         spans = [(Hit(examples[i].start_char, examples[i].end_char, name), i) for i in members]
         if name in finders:
-            spans += [(hit, -1) for hit in _unmarked(finders[name].find(text), spans)]
+            hits = finders[name].find(text)
+            said = {hit[:3]: hit.expansion for hit in hits}
+            spans = [(hit._replace(expansion=said.get(hit[:3])), i) for hit, i in spans]
+            if models[name].target.acronym:  # its long forms are no occurrences to label
+                hits = [hit for hit in hits if hit.expansion]
+            spans += [(hit, -1) for hit in _unmarked(hits, spans)]
         spans.sort()
         rows += document_rows("", Document(position, "", text), [hit for hit, _ in spans])
         indexes += [index for _, index in spans]

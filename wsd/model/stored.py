@@ -26,7 +26,7 @@ _FIELDS = {
     TargetModel: "target analysis features method senses lists notes training corrections "
     "tempering head",
     Target: "name senses forms case_sensitive one_sense_per_document min_confidence ban "
-    "language tagger all_senses_named",
+    "language tagger all_senses_named acronym",
     Sense: "name seeds definition forms pin pos",
     Analysis: "language tagger reach revision",
     FeatureSet: "kind phrases idioms classes hide_form",
@@ -38,6 +38,7 @@ _IN_FORMAT_1 = {
     (Target, "language"): "",
     (Target, "tagger"): "",
     (Target, "all_senses_named"): True,
+    (Target, "acronym"): False,
     (Sense, "pos"): (),
     (Analysis, "revision"): 1,
 }

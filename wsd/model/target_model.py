@@ -18,13 +18,13 @@ WITH_ENCODER = "with encoder"  # the rules again, as they are weighted beside an
 
 Corrections = Mapping[str, str]  # the key of a window -> its sense
 
-SEEDS, EXAMPLES, FORMS = "seeds", "examples", "forms"
+SEEDS, EXAMPLES, FORMS, DEFINITIONS = "seeds", "examples", "forms", "definitions"
 
 
 class Origin(NamedTuple):
     """How a model was learned."""
 
-    material: str  # SEEDS, EXAMPLES or FORMS
+    material: str  # SEEDS, EXAMPLES, FORMS or DEFINITIONS
     learner: str = ""  # the name of a published one
     encoder: str = ""  # the name of one that helped
 

@@ -9,6 +9,7 @@ from wsd.core.errors import InputError
 from wsd.readers.checker import Checker
 from wsd.readers.files.decoding import decode_file
 from wsd.text.lexicon import fold, is_acronym, languages, normalize
+from wsd.text.long_forms import long_form_key, long_forms_of, main_words
 
 _TOP_KEYS = ("language", "analysis", "pipeline", "targets", *SHARED_KEYS)
 _TARGET_KEYS = ("senses", "forms", "ban", *SHARED_KEYS)
@@ -58,18 +59,22 @@ class _ConfigChecker(Checker):
         key = f"targets.{name}"
         fields = self.mapping(value, key, _TARGET_KEYS)
         listed = self.mapping(fields.get("senses"), f"{key}.senses")
-        senses = tuple(
-            self._sense(sense, f"{key}.senses.{sense}", listed[sense]) for sense in listed
-        )
-        if 0 < sum(bool(sense.forms) for sense in senses) < len(senses):
-            self.wrong(f"{key}.senses", "give `forms` for every sense, or for none.")
         settings = shared | self._settings(fields, key)
-        self._check_count(senses, f"{key}.senses", settings.get("all_senses_named", False))
+        acronym, all_named = (settings.get(one, False) for one in ("acronym", "all_senses_named"))
+        senses = tuple(
+            self._sense(sense, f"{key}.senses.{sense}", listed[sense], acronym) for sense in listed
+        )
+        if acronym:
+            self._check_long_forms(senses, key, all_named)
+        else:
+            if 0 < sum(bool(sense.forms) for sense in senses) < len(senses):
+                self.wrong(f"{key}.senses", "give `forms` for every sense, or for none.")
+            self._check_count(senses, f"{key}.senses", all_named)
         self._check_distinct(senses, key, settings.get("case_sensitive", False))
         forms, ban = self.words(fields, key, "forms"), self.words(fields, key, "ban")
         return Target(name, senses, forms, ban=ban, **settings)
 
-    def _sense(self, name: str, key: str, value: Any) -> Sense:
+    def _sense(self, name: str, key: str, value: Any, is_long_form: bool) -> Sense:
         found = len(self.mistakes)
         fields = self.mapping(value, key, _SENSE_KEYS)
         seeds, forms, pin = (self.words(fields, key, part) for part in ("seeds", "forms", "pin"))
@@ -81,9 +86,27 @@ class _ConfigChecker(Checker):
             self.wrong(key, "give `forms` or `pos`. A part of speech would give the form away.")
         sense = Sense(name, seeds, self.text(fields, key, "definition"), forms, pin, pos)
         is_bare = sense == Sense(name, pos=pos) and found == len(self.mistakes)
-        if self._needs_seeds and is_bare and name != OTHER:
+        if self._needs_seeds and is_bare and name != OTHER and not is_long_form:
             self.wrong(key, "give `seeds: [word, word]`, a `definition`, or `forms`.")
         return sense
+
+    def _check_long_forms(self, senses: tuple[Sense, ...], key: str, all_named: bool) -> None:
+        if all_named:
+            self.wrong(key, "an acronym may always be `other`. Leave out `all_senses_named`.")
+        if all(sense.name == OTHER for sense in senses):
+            self.wrong(f"{key}.senses", "give at least one long form.")
+        owners: dict[str, str] = {}
+        for sense in senses:
+            where = f"{key}.senses.{sense.name}"
+            if sense.pos:
+                self.wrong(where, "a long form takes no `pos`.")
+            if sense.name == OTHER and sense.forms:
+                self.wrong(where, "takes every long form that is not listed, so it has no `forms`.")
+            for one in long_forms_of(sense):
+                if not main_words(one):
+                    self.wrong(where, f'"{one}" is no long form: it has no word.')
+                elif (owner := owners.setdefault(long_form_key(one), sense.name)) != sense.name:
+                    self.wrong(where, f'"{one}" is a spelling of "{owner}". Keep one of them.')
 
     def _check_count(self, senses: tuple[Sense, ...], key: str, all_senses_named: bool) -> None:
         other = next((sense for sense in senses if sense.name == OTHER), None)

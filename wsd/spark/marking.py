@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import starmap
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ from wsd.system.files import from_uri, shown
 from wsd.system.session import session_settings
 from wsd.text.finder import Finder
 from wsd.text.forms import Form
-from wsd.text.inline import with_inline_senses
+from wsd.text.inline import Marker
 from wsd.text.occurrences import stable_hash, with_columns
 
 WRITTEN, REFUSED, BROKEN, UNREADABLE = _OUTCOMES = "written", "refused", "broken", "unreadable"
@@ -51,8 +52,7 @@ def write_marked(
     spans: DataFrame,
     names: Mapping[str, str],
     folder: str,
-    *,
-    inline: bool,
+    mark: Marker | None,
 ) -> Marking:
     """As JSON Lines. `spans` are by `text_hash`, and `names` are those of the carried values."""
     forgotten = {one.source: one.forgotten for one in shards if one.forgotten}
@@ -64,11 +64,15 @@ def write_marked(
         for scan in scans(shards, {}):
             reader = _Reader(scan.pieces, scan.options, forms, forgotten)
             rows = _joined(scan.frame.mapInArrow(reader.run, spark_schema(_READ)), spans)
-            rows = rows.mapInArrow(_with_marks, rows.drop("spans").schema) if inline else rows
+            rows = (
+                rows.mapInArrow(partial(_with_marks, mark), rows.drop("spans").schema)
+                if mark
+                else rows
+            )
             own = scan.options.carried
             carried = (F.col("carried")[at].alias(names[one]) for at, one in enumerate(own))
             columns: list[Column | str] = ["source", "doc_id", *carried, "text"]
-            columns += ["spans"] * (not inline)
+            columns += ["spans"] * (not mark)
             with session_settings(scan.settings):
                 seen = _write(rows, columns, folder)
             counts.update({name: seen[name] or 0 for name in (*_OUTCOMES, "unmarked")})
@@ -90,10 +94,10 @@ def _joined(records: DataFrame, spans: DataFrame) -> DataFrame:
     )
 
 
-def _with_marks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def _with_marks(mark: Marker, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     for batch in filter(len, batches):
         pairs = zip(batch["text"].to_pylist(), batch["spans"].to_pylist(), strict=True)
-        texts, unmarked = zip(*starmap(with_inline_senses, pairs), strict=True)
+        texts, unmarked = zip(*starmap(mark, pairs), strict=True)
         columns = {"text": pa.array(texts), "unmarked": pa.array(unmarked)}
         yield from with_columns(pa.table(batch).drop_columns("spans"), columns).to_batches()
 

@@ -76,6 +76,7 @@ class SparkSource:
             rows = rows.mapInArrow(add_senses, schema)
         same = {key: F.lit(one).cast(rows.schema[key].dataType) for key, one in DRAWN_FROM.items()}
         rows = rows.withColumn(ORIGIN, F.col("source")).withColumns(same)
-        place = F.row_number().over(Window.partitionBy("target").orderBy(*draw.key))
+        group = ["target", *["senses"] * draw.per_sense]
+        place = F.row_number().over(Window.partitionBy(*group).orderBy(*draw.key))
         distinct = rows.dropDuplicates(["target", *draw.key]).withColumn("place", place)
         return distinct.where(f"place <= {draw.limit}").drop("place")

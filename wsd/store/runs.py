@@ -25,6 +25,9 @@ class TargetSummary:
     # Per sense. Each document has one vote, which its occurrences share.
     votes: dict[str, float] = field(default_factory=dict)
     forms: dict[str, int] = field(default_factory=dict)  # labels per form, the commonest first
+    # Labels per long form that documents define and the acronym lacks. This quotes the documents,
+    # so it is only shown, and not stored.
+    unlisted: dict[str, int] = field(default_factory=dict)
 
     @classmethod
     def of(

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
+from wsd.text.acronyms import AcronymSearch
 from wsd.text.forms import Form, lexicon_of
 from wsd.text.legible import FOOTNOTE_MARKS, Legible, oddities_in
 from wsd.text.segmenting import SEGMENTED, is_whole_word
@@ -32,6 +33,7 @@ class Hit(NamedTuple):
     # While a target changes its `language`, it is searched for in both. If they differ on a hit,
     # this is the one that found it.
     found_in: str | None = None
+    expansion: str | None = None  # of an acronym; see `Expansion`
 
 
 class Finder:
@@ -39,14 +41,26 @@ class Finder:
 
     def __init__(self, searches: Mapping[str, Iterable[Form]]) -> None:
         by_language: dict[str, dict[str, list[Form]]] = defaultdict(lambda: defaultdict(list))
+        of_acronyms: dict[str, list[Form]] = defaultdict(list)
         for target, forms in searches.items():
             for form in forms:
-                by_language[form.language][target].append(form)
+                (of_acronyms if form.kind else by_language[form.language])[target].append(form)
+        self._of_acronyms = of_acronyms
+        self._acronyms = AcronymSearch(of_acronyms) if of_acronyms else None
         self._searches = {name: _Search(own, name) for name, own in by_language.items()}
         self._times = Counter(target for own in by_language.values() for target in own)
 
     def find(self, text: str) -> list[Hit]:
         """The hits in text order."""
+        if not self._acronyms:
+            return self._words(text)
+        # A target that becomes an acronym is searched for in both ways, and has each span once.
+        hits = {hit[:3]: hit for hit in self._words(text)}
+        for start, end, target, expansion in self._acronyms.find(text):
+            hits[start, end, target] = Hit(start, end, target, None, expansion)
+        return [hits[span] for span in sorted(hits)]
+
+    def _words(self, text: str) -> list[Hit]:
         found = {language: search.find(text) for language, search in self._searches.items()}
         if len(found) == 1:
             return sorted(*found.values())
@@ -61,8 +75,15 @@ class Finder:
 
     def screen(self, data: bytes) -> list[int]:
         """The offsets in UTF-8 text at which a form may start, or be hidden."""
-        anchors = (one for search in self._searches.values() for one in search.anchors_in(data))
+        anchors = (one for search in self._screens for one in search.anchors_in(data))
         return [start for start, _ in anchors] + oddities_in(data)
+
+    @cached_property
+    def _screens(self) -> list["_Search"]:
+        return [
+            *self._searches.values(),
+            *([_Search(self._of_acronyms, "")] if self._acronyms else []),
+        ]
 
 
 class _Search:

@@ -11,12 +11,16 @@ from wsd.core.config import NAME, Target
 from wsd.core.errors import InputError
 from wsd.text.inflection import target_forms
 from wsd.text.lexicon import Lexicon
+from wsd.text.long_forms import searched_spellings
+
+ACRONYM, LONG_FORM = "acronym", "long form"
 
 
 class Form(NamedTuple):
     spelling: str
     case_sensitive: bool = False
     language: str = ""  # whose rules it is searched by; see `Target.language`
+    kind: str = ""  # ACRONYM or LONG_FORM, which have a search of their own
 
 
 def lexicon_of(language: str) -> Lexicon:
@@ -26,6 +30,12 @@ def lexicon_of(language: str) -> Lexicon:
 
 def with_forms(target: Target, language: str, also: Collection[str] = ()) -> Target:
     """Fill in the forms: the user's, or else the name's, `also` as these parts of speech."""
+    if target.acronym:
+        plural = [f"{target.name}s"] * (language == "en")
+        short = target.forms or (target.name, *plural)
+        # Its senses' forms are long forms, which are learned from but not labelled.
+        bare = replace(target, senses=(), forms=short, case_sensitive=True, acronym=False)
+        return replace(with_forms(bare, language), senses=target.senses, acronym=True)
     named = target.named_senses
     if len(named) == 1 and target.name[:1].isupper() and not named[0].pos:
         senses = (replace(one, pos=(NAME,)) if one in named else one for one in target.senses)
@@ -74,6 +84,12 @@ def count_forms(words: Mapping[str, int], target: Target) -> dict[str, int]:
 
 def forms_of(target: Target) -> frozenset[Form]:
     """All that must be searched for: the forms to label, and those that senses are learned from."""
+    if target.acronym:
+        long_forms = (one for sense in target.named_senses for one in searched_spellings(sense))
+        return frozenset(
+            [Form(one, True, target.language, ACRONYM) for one in target.forms]
+            + [Form(one, False, target.language, LONG_FORM) for one in long_forms]
+        )
     forms = [*target.forms, *(form for sense in target.senses for form in sense.forms)]
     return frozenset(
         Form(spelling(form, target), target.case_sensitive, target.language) for form in forms
@@ -83,6 +99,6 @@ def forms_of(target: Target) -> frozenset[Form]:
 def covers(searched: frozenset[Form], wanted: frozenset[Form]) -> bool:
     """Whether a search for some forms has found every occurrence of the wanted ones."""
     return all(
-        form in searched or Form(form.spelling.lower(), False, form.language) in searched
+        form in searched or Form(form.spelling.lower(), False, *form[2:]) in searched
         for form in wanted
     )

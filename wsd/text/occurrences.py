@@ -29,6 +29,7 @@ OCCURRENCES = pa.schema(
         "end_char": pa.int32(),
         "target": pa.string(),
         "found_in": pa.string(),
+        "expansion": pa.string(),
         "before": pa.string(),
         "word": pa.string(),
         "after": pa.string(),

@@ -1,6 +1,6 @@
 """Looking at a corpus before a run. Nothing here touches a store."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -10,9 +10,11 @@ from wsd.core.config import Config, Target
 from wsd.core.wording import counted
 from wsd.evaluation.experiment import Experiment
 from wsd.evaluation.pseudowords import SIZES, masked_rows, split_by_document
+from wsd.learn.acronyms import long_form_hits
+from wsd.learn.discover.acronyms import Acronym, Wanted, choose_acronyms
 from wsd.learn.discover.suggestion import Suggestion, suggest_senses
 from wsd.learn.examples.confusion import form_hits, is_confusion_set
-from wsd.learn.fit import spelled_out
+from wsd.learn.fit import from_definitions, spelled_out
 from wsd.learn.material import Material
 from wsd.learn.method import Method
 from wsd.learn.seeds.hits import TargetHits, count_seed_hits
@@ -20,12 +22,14 @@ from wsd.learn.source import Draw
 from wsd.learn.thesis import THRESHOLD
 from wsd.readers.corpus.listing import Corpus
 from wsd.readers.corpus.shards import tag_scheme
-from wsd.spark.extract import extract
+from wsd.spark.definitions import definition_rows, tallies
+from wsd.spark.extract import Extraction, extract
 from wsd.spark.progress import progress
 from wsd.spark.search import RowMaker, find_rows
 from wsd.spark.source import SparkSource
 from wsd.text.analysis import Analysis
-from wsd.text.forms import count_forms
+from wsd.text.definitions import SIGNS
+from wsd.text.forms import Form, count_forms
 from wsd.text.occurrences import by_target, select_forms
 
 _SAMPLE = 5000  # occurrences per target
@@ -45,19 +49,31 @@ def suggest(corpus: Corpus, config: Config, groups: int) -> list[Suggestion]:
     return suggestions
 
 
+def suggest_acronyms(corpus: Corpus, wanted: Wanted, language: str) -> list[Acronym]:
+    # Tagged text is screened for the forms before it is parsed.
+    signs = {"": frozenset(map(Form, SIGNS))}
+    with _extracted(corpus, signs, Analysis(language), definition_rows) as found:
+        return choose_acronyms(tallies(found.tokenized, wanted), wanted)
+
+
 def check_seeds(corpus: Corpus, material: Material, method: Method) -> list[TargetHits]:
     """In the order of the targets."""
     analysis = method.for_tags(tag_scheme(corpus.shards())).analysis
     spelled = {name: one for name, one in material.targets.items() if is_confusion_set(one)}
+    acronyms = {name: one for name, one in material.targets.items() if one.acronym}
     hits = []
     with _read(corpus, material, analysis) as source:
-        if seeded := [one for name, one in material.targets.items() if name not in spelled]:
+        others = spelled | acronyms
+        if seeded := [one for name, one in material.targets.items() if name not in others]:
             with source.evidence() as evidence:
                 hits += count_seed_hits(evidence, seeded, analysis, method.from_seeds)
         words = source.words()
         if spelled:
             sampled = source.words(spelled_out(spelled))
             hits += [form_hits(one, words[name], sampled[name]) for name, one in spelled.items()]
+        if acronyms:
+            models = from_definitions(source, acronyms, method)
+            hits += [long_form_hits(models[name], words[name].total()) for name in acronyms]
     found = {one.target: one for one in hits}
     return [
         found[name]._replace(forms=count_forms(words[name], target))
@@ -110,9 +126,14 @@ def pseudoword_occurrences(corpus: Corpus, words: Sequence[str], language: str) 
 def _read(
     corpus: Corpus, material: Material, analysis: Analysis, make_rows: RowMaker = find_rows
 ) -> Iterator[SparkSource]:
-    shards, analyses = corpus.shards(), dict.fromkeys(material.targets, analysis)
+    with _extracted(corpus, material.forms, analysis, make_rows) as found:
+        yield SparkSource(found.occurrences, found.found.total())
+
+
+def _extracted(
+    corpus: Corpus, forms: Mapping[str, frozenset[Form]], analysis: Analysis, make_rows: RowMaker
+) -> closing[Extraction]:
+    shards, analyses = corpus.shards(), dict.fromkeys(forms, analysis)
     corpus.report_skipped(shards)
     with progress(f"Reading {counted(len(shards), 'shard')}"):
-        found = extract(shards, material.forms, analyses, corpus.max_rejects, make_rows)
-    with closing(found):
-        yield SparkSource(found.occurrences, found.found.total())
+        return closing(extract(shards, forms, analyses, corpus.max_rejects, make_rows))

@@ -1,6 +1,7 @@
 """A store's labels for other programs: as rows, as shares, or in their documents."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING
@@ -21,6 +22,7 @@ from wsd.store.models import active_versions
 from wsd.store.queries import Selection
 from wsd.store.store import Store
 from wsd.text.forms import forms_of
+from wsd.text.inline import with_inline_senses, with_long_forms
 from wsd.text.sentences import sentence_around
 
 if TYPE_CHECKING:
@@ -111,7 +113,7 @@ def share_rows(store: Store, selection: Selection, by: str) -> pa.RecordBatchRea
 
 
 def write_documents(
-    store: Store, selection: Selection, corpus: Corpus, folder: str, *, inline: bool
+    store: Store, selection: Selection, corpus: Corpus, folder: str, *, inline: bool, expand: bool
 ) -> "Marking":
     """Each shard is read as the store's runs read it, and forgotten documents stay out."""
     from wsd.spark.marking import write_marked
@@ -121,7 +123,12 @@ def write_documents(
     shards = [one.shard for one in with_inherited_options(corpus, read_ledger(store))]
     corpus.report_skipped(shards)
     versions = active_versions(store, selection.targets)
-    forms = {one.target: forms_of(one.outline.target) for one in versions}
+    # A document that only has forms to learn from, such as a long form, has no label.
+    forms = {one.target: forms_of(replace(one.outline.target, senses=())) for one in versions}
+    acronyms = {one.target for one in versions if one.outline.target.acronym}
+    if expand and not acronyms:
+        raise InputError(f"--expand: none of {list_some(selection.targets)} is an acronym.")
+    mark = partial(with_long_forms, acronyms) if expand else with_inline_senses if inline else None
     taken = "source", "doc_id", "text", "spans"
     names = {
         name: _unlike(taken, column_name(name)) for one in shards for name in one.options.carried
@@ -129,7 +136,7 @@ def write_documents(
     require_delta()
     with progress(f"Exporting {counted(len(shards), 'shard')}"):
         spans = store.on_spark.frame_of(queries.spans_by_text(selection))
-        return write_marked(shards, forms, spans, names, folder, inline=inline)
+        return write_marked(shards, forms, spans, names, folder, mark)
 
 
 def _carried(store: Store) -> list[str]:

@@ -15,7 +15,7 @@ MAX_SPELLED_OUT = 20_000  # occurrences per target
 
 
 def is_confusion_set(target: Target) -> bool:
-    return any(sense.forms for sense in target.senses)
+    return not target.acronym and any(sense.forms for sense in target.senses)
 
 
 def spelled_senses(targets: Mapping[str, Target], name: str, rows: pa.Table) -> list[str | None]:
