@@ -6,8 +6,8 @@ from itertools import accumulate, groupby, pairwise
 
 import pyarrow as pa
 
+from wsd.features.acronyms import acronym_features
 from wsd.features.context import context_features
-from wsd.features.document import document_features
 from wsd.features.eker import eker_features
 from wsd.features.hidden_form import parses_without_form, without_form
 from wsd.features.matrix import Features
@@ -52,7 +52,7 @@ def extract_features(occurrences: pa.Table, analysis: Analysis, wanted: FeatureS
     if wanted.kind == RICH:
         parts.append(_rich(occurrences, analysis.lexicon, parsed, wanted))
     if wanted.kind == OF_ACRONYMS:
-        parts.append(document_features(occurrences))
+        parts += acronym_features(occurrences)
     return Features.joined(parts)
 
 

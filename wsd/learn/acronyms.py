@@ -4,7 +4,7 @@ Each long form is weighed against ordinary text, and not against the other long 
 needs no examples: it scores 0, and wins wherever no long form fits better than chance.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -15,8 +15,9 @@ from threadpoolctl import threadpool_limits
 
 from wsd.core.config import OTHER, Target
 from wsd.features import names
+from wsd.features.acronyms import NUMBER_RULES
 from wsd.features.extractor import OF_ACRONYMS, extract_features
-from wsd.features.matrix import Features, positions_in, present
+from wsd.features.matrix import Features, fixed_point, positions_in, present
 from wsd.learn.seed_rules import SeedReader
 from wsd.learn.seeds.hits import SeedHits, TargetHits
 from wsd.learn.seeds.seeded import common_rules
@@ -26,7 +27,7 @@ from wsd.model.target_model import DEFINITIONS, TOP, Origin, TargetModel
 from wsd.text.acronyms import expansions
 from wsd.text.analysis import Analysis
 from wsd.text.long_forms import long_form_key, searched_spellings, senses_by_key
-from wsd.text.occurrences import document_numbers
+from wsd.text.occurrences import document_numbers, places_of
 from wsd.text.vectors import ordinary_meaning, ordinary_rate, unit, word_vectors
 
 _ROWS_PER_KIND = 1000  # of each sense's definitions and own uses, and of the undefined uses
@@ -34,14 +35,17 @@ _RULES_PER_SENSE = 500
 # The numbers below were fitted once for all acronyms, so that a confidence is the chance of being
 # right (docs/acronyms.md).
 _LONG_FORM_TRUST = 0.5  # against a use of the acronym
+_SURE, _GUESS_TRUST = 0.9, 0.5
 _UNSEEN_WORDS = 50  # added to a sense's text, so that one document makes no word certain
 _COMMONER = 10  # a word speaks for a sense once it is so many times commoner there than usual
-_COUNTED_WEIGHT = 0.36
-_MEANING_WEIGHT = 2.9
-_ANY_WORD = -0.42  # what a word says that has nothing to do with the sense
-_SPELLED_OUT_WEIGHT = 1.6
+_COUNTED_WEIGHT = 0.33
+_MEANING_WEIGHT = 2.6
+_ANY_WORD = -0.38  # what a word says that has nothing to do with the sense
+_NUMBER_RATE, _UNSEEN_USES = 0.05, 2  # a sense starts with so many uses at the usual rate
+_NUMBER_WEIGHT = 0.8
+_SPELLED_OUT_WEIGHT = 3.0
 _SEED_WEIGHT = 3.0
-_PRIOR, _PRIOR_PER_SPELLED_OUT, _PRIOR_PER_UNLISTED = -1.0, 0.6, -0.95
+_PRIOR, _PRIOR_PER_SPELLED_OUT, _PRIOR_PER_UNLISTED = -1.2, 0.7, -0.7
 
 
 class _Teachers(NamedTuple):
@@ -49,6 +53,7 @@ class _Teachers(NamedTuple):
 
     senses: np.ndarray  # by number, with `other` last; -1 where the document does not say
     is_long_form: np.ndarray
+    is_definition: np.ndarray
     is_in_name: np.ndarray
 
     @classmethod
@@ -64,7 +69,8 @@ class _Teachers(NamedTuple):
             elif distinct[place].defined_as:
                 numbers[row] = known.get(long_form_key(distinct[place].defined_as), len(senses) - 1)
         is_in_name = np.array([bool(one.part_of) for one in distinct], bool)[places]
-        return cls(numbers, is_long_form, is_in_name)
+        is_definition = np.array([one.is_definition for one in distinct], bool)[places]
+        return cls(numbers, is_long_form, is_definition, is_in_name)
 
 
 def _senses(target: Target) -> tuple[str, ...]:
@@ -79,7 +85,9 @@ def teaching_draw(targets: Mapping[str, Target]) -> Draw:
 def _kinds(targets: Mapping[str, Target], name: str, rows: pa.Table) -> list[str | None]:
     return [
         None if is_in_name or (is_long_form and sense < 0) else f"{sense} {is_long_form}"
-        for sense, is_long_form, is_in_name in zip(*_Teachers.of(rows, targets[name]), strict=True)
+        for sense, is_long_form, _, is_in_name in zip(
+            *_Teachers.of(rows, targets[name]), strict=True
+        )
     ]
 
 
@@ -87,84 +95,130 @@ def learn_acronym(target: Target, analysis: Analysis, rows: pa.Table) -> TargetM
     """`rows` are those of `teaching_draw`, in any order. Even with none, definitions decide."""
     rows = rows.sort_by([(key, "ascending") for key in ("text_hash", "start_char", "end_char")])
     reader, senses = SeedReader(target, analysis.language, OF_ACRONYMS), _senses(target)
-    features = extract_features(rows, analysis, reader.features) if rows else Features.from_rows([])
-    teachers, documents = _Teachers.of(rows, target), document_numbers(rows)
-    labels = teachers.senses[:, None] == np.arange(len(senses))
-
     with threadpool_limits(1):  # the number of threads can change a product's last bits
-        words = _word_rules(features, labels * _trust(teachers, documents), target, analysis)
-    weights = dict(zip(*words, strict=True))
-    spelled_out = [
-        [names.SPELLED_OUT.format(one) for one in sorted(searched_spellings(sense))]
-        for sense in target.named_senses
-    ]
-    given = [(rule, at, _SPELLED_OUT_WEIGHT) for at, own in enumerate(spelled_out) for rule in own]
-    given += [(r, senses.index(one.sense), _SEED_WEIGHT) for one in reader.seeds for r in one.rules]
-    for rule, sense, weight in given:
-        weights[rule] = weights.get(rule, 0) + weight * np.eye(len(senses))[sense]
-
-    rules = pa.array(list(weights), pa.string())
-    counts = present(features.over(rules)).T @ labels.astype(float)
-    prior = _prior(features, teachers, documents, spelled_out)
-    ranked = DecisionList.ranked(rules, np.array(list(weights.values())), counts, prior)
-    lists = {TOP: ranked.without(pa.array(reader.banned, pa.string()))} | reader.pinned_list(senses)
-    training = {"occurrences": len(rows), "labelled": labels.sum(axis=0).tolist()}
+        learner = _Learner(target, analysis, reader, rows)
+        rules = learner.rules(learner.labels)
+        # Few documents define a well-known acronym, and on few topics. Sure labels widen them.
+        rules = learner.rules(learner.labels + _GUESS_TRUST * learner.guesses(rules))
+    lists = {TOP: rules} | reader.pinned_list(senses)
+    training = {"occurrences": len(rows), "labelled": learner.labels.sum(axis=0).tolist()}
     model = TargetModel(target, analysis, reader.features, Origin(DEFINITIONS), senses, lists)
     return replace(model, training=training, notes=_notes(target, training["labelled"]))
 
 
-def _trust(teachers: _Teachers, documents: np.ndarray) -> np.ndarray:
-    """How much each row counts. A document's uses count as the root of their number."""
-    kinds = np.column_stack([documents, teachers.senses, teachers.is_long_form])
-    _, groups, sizes = np.unique(kinds, axis=0, return_inverse=True, return_counts=True)
-    trust = np.where(teachers.is_long_form, _LONG_FORM_TRUST, 1) / np.sqrt(sizes[groups.ravel()])
-    return trust[:, None]
+class _Learner:
+    def __init__(
+        self, target: Target, analysis: Analysis, reader: SeedReader, rows: pa.Table
+    ) -> None:
+        self._reader, self._senses = reader, _senses(target)
+        self._features = (
+            extract_features(rows, analysis, reader.features) if rows else Features.from_rows([])
+        )
+        self._teachers, self._places = _Teachers.of(rows, target), places_of(rows)
+        self._documents = document_numbers(rows)
+        self._words = _Words.of(self._features.names, target, analysis.language)
+        self._spelled_out = [
+            [names.SPELLED_OUT.format(one) for one in sorted(searched_spellings(sense))]
+            for sense in target.named_senses
+        ]
+        self.labels = self._teachers.senses[:, None] == np.arange(len(self._senses))
+
+    def rules(self, labels: np.ndarray) -> DecisionList:
+        shares = labels * self._trust()[:, None]
+        weights = self._word_weights(shares) | self._number_weights(shares)
+        for rule, sense, weight in self._given_weights():
+            weights[rule] = weights.get(rule, 0) + weight * np.eye(len(self._senses))[sense]
+        rules = pa.array(list(weights), pa.string())
+        counts = present(self._features.over(rules)).T @ (labels > 0).astype(float)
+        ranked = DecisionList.ranked(rules, np.array(list(weights.values())), counts, self._prior())
+        return ranked.without(pa.array(self._reader.banned, pa.string()))
+
+    def guesses(self, rules: DecisionList) -> np.ndarray:
+        """Row × sense: the chances of the undefined uses that surely have a long form."""
+        undefined = np.flatnonzero(self._teachers.senses < 0)
+        chances = np.zeros(self.labels.shape)
+        if len(undefined):
+            own = self._features._replace(values=self._features.values[undefined])
+            chances[undefined, :-1] = rules.apply(own, self._places[undefined]).probabilities[
+                :, :-1
+            ]
+        return fixed_point(chances * (chances > _SURE))
+
+    def _trust(self) -> np.ndarray:
+        """How much each row counts. A document's uses count as the root of their number."""
+        senses, is_long_form, *_ = self._teachers
+        kinds = np.column_stack([self._documents, senses, is_long_form])
+        _, groups, sizes = np.unique(kinds, axis=0, return_inverse=True, return_counts=True)
+        return np.where(is_long_form, _LONG_FORM_TRUST, 1) / np.sqrt(sizes[groups.ravel()])
+
+    def _word_weights(self, shares: np.ndarray) -> dict[str, np.ndarray]:
+        """Of the most useful words. A word counts by its rate, and by its likeness to the rest."""
+        rules, vectors, usual = self._words
+        values = self._features.over(rules)
+        counts = values.T @ shares
+        rates = counts / (counts.sum(axis=0) + _UNSEEN_WORDS)
+        counted = np.log1p(rates / (_COMMONER * usual[:, None]))
+        likeness = vectors @ unit(counts.T.astype(np.float32) @ vectors).T
+        weights = _COUNTED_WEIGHT * counted + _MEANING_WEIGHT * likeness + _ANY_WORD
+        weights[:, ~counts.any(axis=0)] = weights[:, -1] = 0
+
+        # How often a rule should apply: as in this sample, as in each sense, or as in any text.
+        expected = values.sum(axis=0) / (values.sum() + 1) + rates.mean(axis=1) + usual
+        usefulness = np.ptp(weights, axis=1) * expected
+        kept = np.argsort(-usefulness, kind="stable")[: _RULES_PER_SENSE * len(self._spelled_out)]
+        kept = kept[usefulness[kept] > 0]
+        return dict(zip(rules.take(kept).to_pylist(), weights[kept], strict=True))
+
+    def _number_weights(self, shares: np.ndarray) -> dict[str, np.ndarray]:
+        """Only running uses tell of these. A definition has brackets for neighbours."""
+        shares = shares * ~(self._teachers.is_long_form | self._teachers.is_definition)[:, None]
+        counts = self._features.over(NUMBER_RULES).T @ shares
+        rates = (counts + _UNSEEN_USES * _NUMBER_RATE) / (shares.sum(axis=0) + _UNSEEN_USES)
+        weights = _NUMBER_WEIGHT * np.log(rates / _NUMBER_RATE)
+        weights[:, -1] = 0
+        return dict(zip(NUMBER_RULES.to_pylist(), weights, strict=True))
+
+    def _given_weights(self) -> Iterator[tuple[str, int, float]]:
+        for sense, rules in enumerate(self._spelled_out):
+            yield from ((rule, sense, _SPELLED_OUT_WEIGHT) for rule in rules)
+        for seed in self._reader.seeds:
+            yield from ((rule, self._senses.index(seed.sense), _SEED_WEIGHT) for rule in seed.rules)
+
+    def _prior(self) -> np.ndarray:
+        """It is for undefined uses, so it goes by the documents that have a long form without
+        defining it. Definitions of long forms that are not listed speak for `other`.
+        """
+
+        def log_documents(rows: np.ndarray) -> float:
+            return np.log1p(len(np.unique(self._documents[rows])))
+
+        has_it = (self._features.over(pa.array(own)).sum(axis=1) > 0 for own in self._spelled_out)
+        named = np.array([log_documents(rows & (self._teachers.senses < 0)) for rows in has_it])
+        unlisted = log_documents(self.labels[:, -1])
+        return np.append(
+            _PRIOR + _PRIOR_PER_SPELLED_OUT * named + _PRIOR_PER_UNLISTED * unlisted, 0
+        )
 
 
-def _word_rules(
-    features: Features, shares: np.ndarray, target: Target, analysis: Analysis
-) -> tuple[list[str], np.ndarray]:
-    """The most useful rules about words nearby, with their weights. Common words may be unseen."""
-    seen = features.names.filter(names.nearby_words(features.names).is_valid())
-    common, common_vectors = common_rules(analysis.language)
-    own = pa.array([names.NEARBY.format(one.lower()) for one in target.forms])
-    seen = seen.filter(positions_in(seen, own) < 0)  # every sense repeats the acronym
-    is_new = positions_in(common, pa.concat_arrays([seen, own])) < 0
-    rules = pa.concat_arrays([seen, common.filter(is_new)])
-    words = names.nearby_words(rules).to_pylist()
-    vectors = np.vstack([word_vectors(words[: len(seen)]).dense(), common_vectors[is_new]])
-    vectors -= ordinary_meaning()
+class _Words(NamedTuple):
+    """The words that may get a rule: those in the sample, and common ones."""
 
-    values, usual = features.over(rules), np.array(list(map(ordinary_rate, words)))
-    counts = values.T @ shares
-    rates = counts / (counts.sum(axis=0) + _UNSEEN_WORDS)
-    counted = np.log1p(rates / (_COMMONER * usual[:, None]))
-    likeness = vectors @ unit(counts.T.astype(np.float32) @ vectors).T
-    weights = _COUNTED_WEIGHT * counted + _MEANING_WEIGHT * likeness + _ANY_WORD
-    weights[:, ~counts.any(axis=0)] = weights[:, -1] = 0
+    rules: pa.Array
+    vectors: np.ndarray
+    usual_rates: np.ndarray
 
-    # How often a rule should apply: as in this sample, in its rarest sense, or in any text.
-    expected = values.sum(axis=0) / (values.sum() + 1) + rates.mean(axis=1) + usual
-    usefulness = np.ptp(weights, axis=1) * expected
-    kept = np.argsort(-usefulness, kind="stable")[: _RULES_PER_SENSE * (shares.shape[1] - 1)]
-    kept = kept[usefulness[kept] > 0]
-    return rules.take(kept).to_pylist(), weights[kept]
-
-
-def _prior(
-    features: Features, teachers: _Teachers, documents: np.ndarray, spelled_out: list[list[str]]
-) -> np.ndarray:
-    """For uses with no definition. A well-known long form is seldom defined, so definitions are a
-    poor guide to them. Documents that have the long form without defining it are a better one.
-    """
-
-    def log_documents(rows: np.ndarray) -> float:
-        return np.log1p(len(np.unique(documents[rows])))
-
-    has_it = (features.over(pa.array(own)).sum(axis=1) > 0 for own in spelled_out)
-    named = np.array([log_documents(rows & (teachers.senses < 0)) for rows in has_it])
-    unlisted = log_documents(teachers.senses == len(spelled_out))
-    return np.append(_PRIOR + _PRIOR_PER_SPELLED_OUT * named + _PRIOR_PER_UNLISTED * unlisted, 0)
+    @classmethod
+    def of(cls, features: pa.Array, target: Target, language: str) -> "_Words":
+        # Whatever its sense, an acronym is often near itself.
+        own = pa.array([names.NEARBY.format(one.lower()) for one in target.forms])
+        seen = features.filter(names.nearby_words(features).is_valid())
+        seen = seen.filter(positions_in(seen, own) < 0)
+        common, common_vectors = common_rules(language)
+        is_new = positions_in(common, pa.concat_arrays([seen, own])) < 0
+        rules = pa.concat_arrays([seen, common.filter(is_new)])
+        words = names.nearby_words(rules).to_pylist()
+        vectors = np.vstack([word_vectors(words[: len(seen)]).dense(), common_vectors[is_new]])
+        return cls(rules, vectors - ordinary_meaning(), np.array(list(map(ordinary_rate, words))))
 
 
 def _notes(target: Target, labelled: list[int]) -> tuple[str, ...]:

@@ -15,6 +15,8 @@ from wsd.text.long_forms import long_form_key, senses_by_key
 DEFINED = 'defined in the document as "{}"'
 PART_OF = 'part of "{}"'
 DEFINED_PATTERN = "^" + re.escape(DEFINED).replace(r"\{\}", "(.*)") + "$"
+# A definition can be misread, and two long forms can be one thing, however clear the context is.
+MOST_CONFIDENCE = 0.99
 # How much of the probability each takes. The rules share the rest.
 _DEFINITION_SHARE = 0.99
 _NAME_SHARE = 0.6  # "AC-130" has no AC in it, but "US-Soviet" has the US
@@ -22,7 +24,8 @@ _NAME_SHARE = 0.6  # "AC-130" has no AC in it, but "US-Soviet" has the US
 
 def with_definitions(occurrences: pa.Table, model: TargetModel, decisions: Decisions) -> Decisions:
     distinct, places = expansions(occurrences)
-    known = senses_by_key(model.target)
+    # An answer may have added a sense that the configuration lacks.
+    known = {long_form_key(one): one for one in model.senses} | senses_by_key(model.target)
     shares = np.zeros((len(distinct), len(model.senses)))
     rules: list[str | None] = [None] * len(distinct)
     for at, one in enumerate(distinct):

@@ -12,7 +12,7 @@ from wsd.features.matrix import Features
 from wsd.features.parts_of_speech import has_pos, ruled_out
 from wsd.model.cascade import TargetBatch, revised_by_encoders
 from wsd.model.decision_list import POOLED, Decisions, tempered
-from wsd.model.defined import with_definitions
+from wsd.model.defined import MOST_CONFIDENCE, with_definitions
 from wsd.model.discourse import Discourse
 from wsd.model.routing import follow
 from wsd.model.target_model import PINNED, TOP, WITH_ENCODER, TargetModel
@@ -178,6 +178,8 @@ def _labels(occurrences: pa.Table, model: TargetModel, decisions: Decisions) -> 
         return [pa.nulls(len(occurrences), type) for type in LABEL_COLUMNS.types[:3]]
     probabilities, answered, rules = decisions
     confidence = probabilities.max(axis=1).round(_CONFIDENCE_DIGITS)
+    if model.target.acronym:
+        confidence = np.minimum(confidence, MOST_CONFIDENCE)
     abstains = ~answered | (confidence < model.target.min_confidence)
     labels = [
         pa.array(model.senses, pa.string()).take(pa.array(probabilities.argmax(1), mask=abstains)),

@@ -91,7 +91,8 @@ def lines_of(
     audited = set(audited_spots(store).values())
     lines = {name: TargetLines(model, rows[name], audited) for name, model in models.items()}
     asked = [one for one in lines.values() if one.rows and _can_analyse(one.model)]
-    parsed = _with_stored_parses(store, [one for one in asked if one.model.analysis.tagger])
+    beyond_window = [one for one in asked if one.model.analysis.tagger or one.model.target.acronym]
+    parsed = _with_stored_parses(store, beyond_window)
     occurrences = (
         pa.Table.from_pylist([parsed.get(_place(row), row) for row in one.rows], ANALYSED)
         for one in asked
@@ -117,7 +118,7 @@ def _can_analyse(model: TargetModel) -> bool:
 
 
 def _with_stored_parses(store: Store, lines: Sequence[TargetLines]) -> dict[tuple, Row]:
-    """Parsing again would be slow, and tags that came with the corpus cannot be made again."""
+    """Parsing again would be slow. A corpus's tags and expansions cannot be made again."""
     if not lines:
         return {}
     labels = pa.Table.from_pylist([row for one in lines for row in one.rows], ANALYSED)

@@ -25,7 +25,7 @@ _DRAWN = _LABEL.append(pa.field("lot", pa.int64()))
 _WINDOW = pa.schema(
     map(OCCURRENCES.field, [*_PLACE, "position", "text_hash", "before", "word", "after"])
 )
-_ANALYSIS = "analysis", "tokens_before", "tokens_after", "parse"
+_ANALYSIS = "analysis", "tokens_before", "tokens_after", "parse", "expansion"
 ANALYSED = pa.schema([*_WINDOW, *map(OCCURRENCES.field, _ANALYSIS)])  # enough to extract features
 _TEXT = pa.schema(map(OCCURRENCES.field, ["target", "text_hash"]))
 
@@ -97,7 +97,9 @@ def least_certain(labels: pa.Table, per_target: int) -> pa.Table:
 
 def analysed_windows(store: Store, labels: pa.Table) -> pa.Table:
     """The labels' windows with their stored tokens and parses."""
-    return with_windows(store, labels.select(_PLACE), ANALYSED)
+    stored = store.columns(tables.OCCURRENCES)  # format 1 lacks `expansion`
+    schema = pa.schema(field for field in ANALYSED if field.name in stored)
+    return with_windows(store, labels.select(_PLACE), schema)
 
 
 def with_windows(store: Store, labels: pa.Table, schema: pa.Schema = _WINDOW) -> pa.Table:
