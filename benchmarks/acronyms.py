@@ -32,6 +32,8 @@ from wsd.learn.method import Method
 from wsd.learn.source import TableSource
 from wsd.model.labelling import label_occurrences
 from wsd.model.target_model import Models
+from wsd.store import tables
+from wsd.store.store import Store
 from wsd.text.acronyms import expansions
 from wsd.text.analysis import Analysis, analyse
 from wsd.text.definitions import Definition, definitions
@@ -212,8 +214,6 @@ def speed(data: Path) -> None:
 
 
 def read(data: Path, store: str, count: int = 100) -> None:
-    from deltalake import DeltaTable
-
     texts = {one["id"]: one["text"] for one in articles(data)}
     found = [(name, one) for name, text in texts.items() for one in definitions(text)]
     print(f"Of {len(found):,} definitions:")
@@ -222,17 +222,14 @@ def read(data: Path, store: str, count: int = 100) -> None:
         print(f"{number} {one.written} = {one.long_form} | {line}")
 
     defined = {(name, one.acronym) for name, one in found}
-    labels = (
-        DeltaTable(f"{store}/labels")
-        .to_pyarrow_table()
-        .sort_by([(key, "ascending") for key in ("doc_id", "start_char", "target")])
-    )
+    order = [(key, "ascending") for key in ("doc_id", "start_char", "target")]
+    labels = Store(store).read(tables.LABELS).sort_by(order)
     rows = [one for one in labels.to_pylist() if (one["doc_id"], one["target"]) not in defined]
     sure = [one for one in rows if one["confidence"] >= SURE]
     others = sum(one["sense"] == OTHER for one in sure)
     print(f"\nOf {len(rows):,} undefined uses, {len(sure):,} are sure; {others:,} as other:")
     models = wsd.load(store).targets
-    for number, one in enumerate(random.Random(0).sample(sure, count)):
+    for number, one in enumerate(random.Random(1).sample(sure, count)):
         text, sense = texts[one["doc_id"]], one["sense"]
         sense += f" (not {', '.join(models[one['target']].senses[:-1])})" * (sense == OTHER)
         title = text.partition("\n")[0]

@@ -52,6 +52,7 @@ def test_definitions_teach_the_other_documents(model):
         expected = topic if topic in model.targets["PC"].senses else "other"
         assert {senses(model, sentence(rng, topic))[0] for _ in range(20)} == {expected}
     assert senses(model, f"The Privy Council sat. {FAR}So did the PC.") == ["Privy Council"]
+    assert model.label(sentence(rng, "Police Constable") * 3)[0].confidence <= 0.85
     assert senses(model, "The pc, the Privy Council and www.PC.com/a") == []
 
 
@@ -87,12 +88,14 @@ def test_forms_seeds_pins_and_bans():
             "personal computer": None,
             "pony club": {"seeds": ["saddle"]},
             "post card": None,
+            "other": {"pin": ["_ World"]},
         }
     )
     settings["targets"]["PC"]["ban"] = ["software"]
     model = wsd.bootstrap(texts(), config=settings)
     assert senses(model, "A Police Constable (PC).") == ["Privy Council"]
     assert senses(model, "A laptop for PC Smith.") == ["Privy Council"]
+    assert model.label("A laptop in PC World.")[0][4:6] == ("other", 0.99)
     assert senses(model, "A PC saddle.") == ["pony club"]
     assert '"software" nearby' not in set(model.rules().rule)
     assert [note.partition(":")[0] for note in model.targets["PC"].notes] == ["PC.senses.post card"]

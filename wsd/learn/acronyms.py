@@ -35,7 +35,7 @@ _RULES_PER_SENSE = 500
 # The numbers below were fitted once for all acronyms, so that a confidence is the chance of being
 # right (docs/acronyms.md).
 _LONG_FORM_TRUST = 0.5  # against a use of the acronym
-_SURE, _GUESS_TRUST = 0.9, 0.5
+_SURE, _GUESS_TRUST = 0.9, 0.5  # which undefined uses teach too, and how much
 _UNSEEN_WORDS = 50  # added to a sense's text, so that one document makes no word certain
 _COMMONER = 10  # a word speaks for a sense once it is so many times commoner there than usual
 _COUNTED_WEIGHT = 0.33
@@ -174,9 +174,10 @@ class _Learner:
         shares = shares * ~(self._teachers.is_long_form | self._teachers.is_definition)[:, None]
         counts = self._features.over(NUMBER_RULES).T @ shares
         rates = (counts + _UNSEEN_USES * _NUMBER_RATE) / (shares.sum(axis=0) + _UNSEEN_USES)
-        weights = _NUMBER_WEIGHT * np.log(rates / _NUMBER_RATE)
+        weights = _NUMBER_WEIGHT * np.log(np.maximum(rates / _NUMBER_RATE, 1))
         weights[:, -1] = 0
-        return dict(zip(NUMBER_RULES.to_pylist(), weights, strict=True))
+        rules = zip(NUMBER_RULES.to_pylist(), weights, strict=True)
+        return {rule: own for rule, own in rules if own.any()}
 
     def _given_weights(self) -> Iterator[tuple[str, int, float]]:
         for sense, rules in enumerate(self._spelled_out):

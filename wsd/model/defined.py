@@ -7,8 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd.core.config import OTHER
+from wsd.features.matrix import positions_in
 from wsd.model.decision_list import Decisions
-from wsd.model.target_model import TargetModel
+from wsd.model.target_model import PINNED, TargetModel
 from wsd.text.acronyms import expansions
 from wsd.text.long_forms import long_form_key, senses_by_key
 
@@ -20,6 +21,8 @@ MOST_CONFIDENCE = 0.99
 # How much of the probability each takes. The rules share the rest.
 _DEFINITION_SHARE = 0.99
 _NAME_SHARE = 0.6  # "AC-130" has no AC in it, but "US-Soviet" has the US
+# Rules reach `other` by finding nothing known. A long form on a new topic looks the same.
+_MOST_FOR_OTHER = 0.85
 
 
 def with_definitions(occurrences: pa.Table, model: TargetModel, decisions: Decisions) -> Decisions:
@@ -37,9 +40,22 @@ def with_definitions(occurrences: pa.Table, model: TargetModel, decisions: Decis
             shares[at] *= 1 - _NAME_SHARE
             shares[at, model.senses.index(OTHER)] += _NAME_SHARE
             rules[at] = PART_OF.format(one.part_of)
-    taken = shares[places]
+    taken, by_rules = shares[places], _with_other_doubted(model, decisions)
     return Decisions(
-        taken + decisions.probabilities * (1 - taken.sum(axis=1, keepdims=True)),
+        taken + by_rules * (1 - taken.sum(axis=1, keepdims=True)),
         decisions.answered,
         pc.coalesce(pa.array(rules, pa.string()).take(places), decisions.rules),
     )
+
+
+def _with_other_doubted(model: TargetModel, decisions: Decisions) -> np.ndarray:
+    """What `other` has too much goes to the long forms, in their own proportions."""
+    other = model.senses.index(OTHER)
+    doubted = decisions.probabilities[:, other] > _MOST_FOR_OTHER
+    if PINNED in model.lists:
+        doubted &= positions_in(decisions.rules, model.lists[PINNED].rules) < 0
+    rest = np.maximum(decisions.probabilities, np.finfo(float).tiny)
+    rest[:, other] = 0
+    rest = rest / rest.sum(axis=1, keepdims=True) * (1 - _MOST_FOR_OTHER)
+    rest[:, other] = _MOST_FOR_OTHER
+    return np.where(doubted[:, None], rest, decisions.probabilities)

@@ -85,7 +85,7 @@ def _letters(written: str) -> str:
 
 def _long_form_ending(before: str, letters: str) -> str | None:
     """The last words that fit best. Of equally good ones, the fewest."""
-    before = before.rstrip().rstrip(_QUOTES + ",")
+    before = before.rstrip().rstrip(_QUOTES + ",-")
     if passed := _UP_TO_BREAK.match(before):
         before = before[passed.end() :]
     chunks = before.split()
