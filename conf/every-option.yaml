@@ -6,6 +6,7 @@ pipeline: en_core_web_sm        # for parsed and pos: an installed spaCy pipelin
 
 # These four may also be set per target.
 case_sensitive: false
+acronym: false                  # true: the senses are long forms; see docs/acronyms.md
 one_sense_per_document: true    # a document's other occurrences sway an unclear one
 min_confidence: 0               # below it, the sense is null
 all_senses_named: false         # if true, no occurrence is labelled `other`

@@ -84,7 +84,7 @@ def test_an_acronym_in_a_longer_name_is_not_expanded(model, name):
 def test_forms_seeds_pins_and_bans():
     settings = config(
         **{
-            "Privy Council": {"forms": ["Police Constable"], "pin": ["_ Smith"]},
+            "Privy Council": {"forms": ["Police Constable"], "pin": ["_ Smith", "before a number"]},
             "personal computer": None,
             "pony club": {"seeds": ["saddle"]},
             "post card": None,
@@ -96,6 +96,7 @@ def test_forms_seeds_pins_and_bans():
     assert senses(model, "A Police Constable (PC).") == ["Privy Council"]
     assert senses(model, "A laptop for PC Smith.") == ["Privy Council"]
     assert model.label("A laptop in PC World.")[0][4:6] == ("other", 0.99)
+    assert senses(model, "A laptop for PC 49.") == ["Privy Council"]
     assert senses(model, "A PC saddle.") == ["pony club"]
     assert '"software" nearby' not in set(model.rules().rule)
     assert [note.partition(":")[0] for note in model.targets["PC"].notes] == ["PC.senses.post card"]

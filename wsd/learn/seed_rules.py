@@ -9,6 +9,7 @@ import pyarrow as pa
 from wsd.core.config import Target
 from wsd.features import eker as eker_features
 from wsd.features import names
+from wsd.features.acronyms import NUMBER_RULES
 from wsd.features.context import content_lemmas
 from wsd.features.extractor import EKER, FeatureSet
 from wsd.model.decision_list import FIRST, DecisionList
@@ -53,7 +54,8 @@ class SeedReader:
     def _read(self, typed: str, sense: str) -> Seed:
         text = self._lexicon.normalize(typed).replace("“", '"').replace("”", '"')
         quoted = names.subject_of(text, names.NEARBY) or names.subject_of(text, '"{}"')
-        if quoted is None and _WHOLE_RULE.fullmatch(text):
+        is_about_numbers = self._target.acronym and text in NUMBER_RULES.to_pylist()
+        if is_about_numbers or (quoted is None and _WHOLE_RULE.fullmatch(text)):
             return Seed(typed, sense, (text,), " ".join(re.findall('"(.+?)"', text)))
         before, mark, after = f" {quoted or text} ".partition(" _ ")
         left, right = self._words(before), self._words(after)

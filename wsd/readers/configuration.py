@@ -59,11 +59,14 @@ class _ConfigChecker(Checker):
         key = f"targets.{name}"
         fields = self.mapping(value, key, _TARGET_KEYS)
         listed = self.mapping(fields.get("senses"), f"{key}.senses")
-        settings = shared | self._settings(fields, key)
-        acronym, all_named = (settings.get(one, False) for one in ("acronym", "all_senses_named"))
+        acronym = _TRUTH.get(
+            self.text(fields, key, "acronym").lower(), shared.get("acronym", False)
+        )
         senses = tuple(
             self._sense(sense, f"{key}.senses.{sense}", listed[sense], acronym) for sense in listed
         )
+        settings = shared | self._settings(fields, key)
+        all_named = settings.get("all_senses_named", False)
         if acronym:
             self._check_long_forms(senses, key, all_named)
         else:
