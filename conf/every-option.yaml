@@ -4,7 +4,7 @@ language: en                    # any code that spaCy knows
 analysis: surface               # or parsed; --analysis overrides it
 pipeline: en_core_web_sm        # for parsed and pos: an installed spaCy pipeline, or its folder
 
-# These four may also be set per target.
+# These five may also be set per target.
 case_sensitive: false
 acronym: false                  # true: the senses are long forms; see docs/acronyms.md
 one_sense_per_document: true    # a document's other occurrences sway an unclear one
