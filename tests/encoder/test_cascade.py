@@ -12,7 +12,10 @@ from wsd.core.errors import InputError
 from wsd.encoder import vectors
 from wsd.encoder.vectors import Encoder
 from wsd.learn.examples.with_encoder import without_encoder
+from wsd.learn.source import TableSource
+from wsd.learn.teaching.answers import with_answers
 from wsd.model.explanation import explain
+from wsd.model.labelling import window_keys
 from wsd.model.stored import definition_of, model_from, rule_table
 from wsd.text.occurrences import example_table
 
@@ -99,3 +102,14 @@ def test_the_command_says_what_is_wrong_before_it_starts_spark(wsd, tmp_path, mo
     train = "train", "--examples", path, "--store", tmp_path / "store", "--encoder", "any"
     assert "pip install" in wsd(*train, status=2).err
     assert "takes no --encoder" in wsd(*train, "--preset", "yarowsky", status=2).err
+
+
+def test_an_answer_can_give_a_model_with_an_encoder_a_new_sense(model):
+    unclear = marked("a  [crane] here", "machine")
+    folded = planted_examples(30, senses=("origami",))
+    rows = example_table([*folded, *planted_examples(30)]).drop_columns("senses")
+    answers = {"crane": dict.fromkeys(window_keys(rows)[:6], "origami")}
+    taught = with_answers(TableSource(rows), {"crane": model}, answers)["crane"]
+    assert [row["sense"] for row in labels(taught, folded)].count("origami") > len(folded) / 2
+    [label] = labels(taught, [unclear])
+    assert label["sense"] == "machine" and label["rule"].startswith("by the encoder")

@@ -78,11 +78,21 @@ class DecisionList:
         return Matcher(np.where(ranks < 0, UNMATCHED, ranks), weights, self.prior, self.decide)
 
     def apply(
-        self, features: Features, places: np.ndarray | None = None, whole: Discourse | None = None
+        self,
+        features: Features,
+        places: np.ndarray | None = None,
+        whole: Discourse | None = None,
+        *,
+        over_runner_up: bool = False,
     ) -> "Decisions":
+        """A label's rule does most for it against all other senses, or `over_runner_up` alone."""
         matcher = self.matcher(features.names)
         scores, answered = matcher.scores(features.values, places, whole)
-        ranks = matcher.deciding_ranks(features.values, scores.argmax(axis=1))
+        senses, rivals = scores.argmax(axis=1), None
+        if over_runner_up:
+            is_chosen = senses[:, None] == np.arange(scores.shape[1])
+            rivals = np.where(is_chosen, -np.inf, scores).argmax(axis=1)
+        ranks = matcher.deciding_ranks(features.values, senses, rivals)
         rules = self.rules.take(pa.array(ranks, mask=ranks == UNMATCHED))
         return Decisions(softmax(scores), answered, rules)
 
@@ -126,12 +136,19 @@ class Matcher(NamedTuple):
         scores[matched] = self.weights[best[matched] & 0xFFFFFFFF]
         return scores, matched | (self.prior is not None)
 
-    def deciding_ranks(self, values: sparse.csr_array, senses: np.ndarray) -> np.ndarray:
+    def deciding_ranks(
+        self, values: sparse.csr_array, senses: np.ndarray, rivals: np.ndarray | None = None
+    ) -> np.ndarray:
         """The rank of the rule that does most for each occurrence's sense, or UNMATCHED."""
         ranks = self.ranks[values.indices]
         if self.decide == POOLED:
             rows = row_numbers(values)
-            support = values.data * self.support()[values.indices, senses[rows]]
+            if rivals is None:
+                support = self.support()[values.indices, senses[rows]]
+            else:
+                support = self.weights[values.indices, senses[rows]]
+                support -= self.weights[values.indices, rivals[rows]]
+            support *= values.data
             strongest = reduce_rows(np.maximum, support, values, 0)
             ranks = np.where((support == strongest[rows]) & (support > 0), ranks, UNMATCHED)
         return reduce_rows(np.minimum, ranks, values, UNMATCHED)

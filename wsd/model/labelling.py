@@ -159,7 +159,9 @@ def _ask_rules(
     occurrences: pa.Table, model: TargetModel, features: Features, whole: Mapping[str, Discourse]
 ) -> TargetBatch:
     places = places_of(occurrences) if model.target.one_sense_per_document else None
-    decisions = follow(model.lists, TOP, features, places, whole.get(TOP))
+    # A capital rules out the metal, but says nothing of why this Mercury is not the planet.
+    is_open = not model.target.all_senses_named
+    decisions = follow(model.lists, TOP, features, places, whole.get(TOP), over_runner_up=is_open)
     if model.tempering != 1:
         probabilities = tempered(decisions.probabilities, model.tempering)
         decisions = decisions._replace(probabilities=probabilities)

@@ -20,10 +20,12 @@ def follow(
     features: Features,
     places: np.ndarray | None = None,
     whole: Discourse | None = None,
+    *,
+    over_runner_up: bool = False,
 ) -> Decisions:
     """Start in the named list. The last list decides, and the rule shows the whole way there."""
     current = lists[name]
-    decisions = current.apply(features, places, whole)
+    decisions = current.apply(features, places, whole, over_runner_up=over_runner_up)
     if current.next_lists is None:
         return decisions
     probabilities, answered, rules = decisions

@@ -65,6 +65,16 @@ def test_all_senses_named_and_a_preset_never_answer_other(how):
     assert "other" not in {label.sense for label, _ in judged(model)}
 
 
+def test_a_labels_rule_tells_it_from_its_nearest_rival():
+    rows = documents(150, 0, ("bird", "origami"), ("Crane",))
+    rows = [{"text": row["text"].replace("crane", "Crane")} for row in rows]
+    rows += [{"text": row["text"].lower()} for row in documents(300, 1, ("machine",), ("crane",))]
+    model = learn(rows, bird=BIRD, machine=MACHINE)
+    [explained] = model.explain("It was a Crane of paper.")
+    assert list(explained.probabilities)[:2] == ["other", "bird"]
+    assert explained.rule == explained.rules[0].rule == '"paper" nearby'
+
+
 def test_what_is_no_name_is_other_to_a_sense_that_is_one():
     rows = documents(100, 0, ("machine",), ("Crane",)) + documents(100, 1, ("machine",), ("crane",))
     model = learn(rows, maker={**MACHINE, "pos": "name"})
