@@ -21,13 +21,13 @@ from wsd.core.wording import counted
 from wsd.learn.teaching.sitting import Sitting
 from wsd.store.store import Store
 from wsd.store.waiting import WaitingAnswer, drop_answer, keep_answer, waiting_answers
+from wsd.text.occurrences import WINDOW_CHARS
 from wsd.workflow.teaching import commit_answers, sittings
 
 _OTHER, _NEW, _PASS, _UNDO, _QUIT = "onpuq"
 _ACTIONS = {_OTHER: OTHER, _NEW: "new sense", _PASS: "pass", _UNDO: "undo", _QUIT: "quit"}
 _SENSE_KEYS = "123456789abcdefghijklmrstvwxyz"
 _INTERRUPT, _END_OF_INPUT = "\x03", "\x04"
-_CONTEXT_CHARS = 200
 _WIDEST = 100
 _BOLD, _PLAIN = "\x1b[1;7m", "\x1b[0m"
 
@@ -74,7 +74,7 @@ def _sit(store: Store, first: Sitting, coming: Iterator[Sitting], count: int) ->
 
 def _show(question: Question, number: int, count: int) -> None:
     width = min(shutil.get_terminal_size().columns - 1, _WIDEST)
-    before, word, after = Line.of(question._asdict(), _CONTEXT_CHARS)
+    before, word, after = Line.of(question._asdict(), WINDOW_CHARS)
     # A line has no control characters, so two of them can mark the word while it is wrapped.
     text = textwrap.fill(f"{before}\x01{word}\x02{after}".strip(), width)
     marks = (f"{_BOLD}[", f"]{_PLAIN}") if sys.stderr.isatty() else ("[", "]")

@@ -93,6 +93,13 @@ def test_passing_changes_nothing_and_a_stray_answer_is_refused():
         wsd.bootstrap(TEXTS, seeds=SEEDS, ask=lambda _: "Bird.")
 
 
+def test_after_a_pass_the_questions_move_on():
+    asked = []
+    wsd.bootstrap(TEXTS, seeds=SEEDS, ask=asked.append, questions=8)
+    assert len({question.document for question in asked}) == 8
+    assert len({ROWS[question.document]["sense"] for question in asked}) > 1
+
+
 def test_the_questions_end_when_the_occurrences_do():
     model = wsd.bootstrap(["heron crane", "a crane lifts"], seeds=SEEDS, ask=lambda _: "other")
     assert len(model.targets["crane"].corrections) == 2

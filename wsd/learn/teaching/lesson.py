@@ -61,19 +61,25 @@ class Lesson:
         senses = (self.model.senses[at] for at in self._beliefs.argmax(axis=1))
         return dict(zip(self.keys, senses, strict=True))
 
-    def questions(self, answers: Corrections, closed: Collection[str] = ()) -> Iterator[int]:
-        """Rows, the most telling first. `answers` are new ones, and may name new senses."""
+    def questions(
+        self, answers: Corrections, closed: Collection[str] = (), passed: Sequence[str] = ()
+    ) -> Iterator[int]:
+        """Rows, the most telling first. `answers` are new ones, and may name new senses.
+
+        `closed` keys are not asked. After a pass, the next question is not just like it.
+        """
         new = sorted(set(answers.values()) - set(self.model.senses))
         answers = {**self.model.corrections, **answers}
         is_open = np.zeros(len(self.keys), bool)
         for key, row in self._row_of.items():
-            is_open[row] = key not in answers and key not in closed
+            is_open[row] = key not in answers and key not in closed and key not in passed
         if not is_open.any():
             return iter(())
         rows, senses = self._answered(answers, [*self.model.senses, *new])
         beliefs = np.pad(self._beliefs, ((0, 0), (0, len(new))), constant_values=_NEW_SENSE)
         beliefs = spread(self._kinship, beliefs, rows, senses)
-        return most_telling(self._kinship, beliefs, rows, is_open)
+        asked = np.array([*rows, *map(self._row_of.get, passed)], int)
+        return most_telling(self._kinship, beliefs, asked, is_open)
 
     def taught(self, answers: Corrections) -> TargetModel:
         """The model, with rules for what the answers make likely. It must have their senses."""

@@ -28,7 +28,8 @@ class Sitting:
 
     def questions(self) -> Iterator[int]:
         """Rows of the lesson, the most telling first."""
-        return self.lesson.questions(self.answers, {*self._closed, *self.replies})
+        passed = [key for key, sense in self.replies.items() if sense is None]
+        return self.lesson.questions(self.answers, self._closed, passed)
 
     def next_question(self) -> tuple[str, Question] | None:
         """With its key. None when every row has been asked."""
