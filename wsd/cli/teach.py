@@ -59,10 +59,7 @@ def _sit(store: Store, first: Sitting, coming: Iterator[Sitting], count: int) ->
             begun = [*[one for one in begun if one.replies][-1:], following]
             continue
         key, question = asked
-        if sys.stdin.isatty():  # a key that came before the question is no answer to it
-            termios.tcflush(sys.stdin, termios.TCIFLUSH)
-        _show(question, len(sitting.replies) + 1, count)
-        action, sense = _reply(question)
+        action, sense = _reply(question, _worded(question, len(sitting.replies) + 1, count))
         if action == _QUIT:
             return
         if action != _UNDO:
@@ -72,23 +69,23 @@ def _sit(store: Store, first: Sitting, coming: Iterator[Sitting], count: int) ->
             drop_answer(store, kept.pop())
 
 
-def _show(question: Question, number: int, count: int) -> None:
+def _worded(question: Question, number: int, count: int) -> str:
     width = min(shutil.get_terminal_size().columns - 1, _WIDEST)
     before, word, after = Line.of(question._asdict(), WINDOW_CHARS)
     # A line has no control characters, so two of them can mark the word while it is wrapped.
     text = textwrap.fill(f"{before}\x01{word}\x02{after}".strip(), width)
     marks = (f"{_BOLD}[", f"]{_PLAIN}") if sys.stderr.isatty() else ("[", "]")
     keys = dict(zip(_SENSE_KEYS, question.senses, strict=False)) | _ACTIONS
-    _say(f"\n{on_one_line(question.target)}, {number} of {count}\n")
-    _say(text.replace("\x01", marks[0]).replace("\x02", marks[1]))
-    _say("\n" + "   ".join(f"{key} {on_one_line(name)}" for key, name in keys.items()))
+    text = text.replace("\x01", marks[0]).replace("\x02", marks[1])
+    choices = "   ".join(f"{key} {on_one_line(name)}" for key, name in keys.items())
+    return f"\n{on_one_line(question.target)}, {number} of {count}\n\n{text}\n\n{choices}\n"
 
 
-def _reply(question: Question) -> tuple[str, str | None]:
+def _reply(question: Question, prompt: str) -> tuple[str, str | None]:
     """The key, and the sense that it stands for."""
     senses = dict(zip(_SENSE_KEYS, question.senses, strict=False)) | {_OTHER: OTHER}
     while True:
-        key = _key()
+        key, prompt = _key(prompt), ""
         if key == _NEW:
             _say("Its name, or nothing to go back: ", end="")
             if name := on_one_line(sys.stdin.readline()).strip():
@@ -101,12 +98,14 @@ def _reply(question: Question) -> tuple[str, str | None]:
             raise InputError(f'"{key}" is none of these keys. The answers so far are kept.')
 
 
-def _key() -> str:
+def _key(prompt: str) -> str:
     """One key from a terminal, and one line from anything else."""
     if not sys.stdin.isatty():
+        _say(prompt, end="")
         line = sys.stdin.readline()
         return line.strip().lower() or _PASS if line else _QUIT
     with _unbuffered():
+        _say(prompt.replace("\n", "\r\n"), end="")
         # An arrow key sends several bytes at once, which must not count as answers.
         key = os.read(sys.stdin.fileno(), 32).decode(errors="replace").lower()
     if key == _INTERRUPT:
@@ -119,7 +118,7 @@ def _unbuffered() -> Iterator[None]:
     """Ctrl-C arrives as a key here, so that the terminal is restored before the command ends."""
     settings = termios.tcgetattr(sys.stdin)
     try:
-        tty.setraw(sys.stdin, termios.TCSANOW)
+        tty.setraw(sys.stdin)  # this drops the keys that came before the question
         yield
     finally:
         termios.tcsetattr(sys.stdin, termios.TCSADRAIN, settings)
