@@ -151,6 +151,14 @@ def test_answers_with_a_renamed_sense_do_not_take_over_the_new_name():
     assert set(models["crane"].corrections.values()) == {"bird"}
 
 
+def test_the_senses_of_earlier_examples_do_not_join_those_of_the_seeds():
+    examples = [
+        wsd.Example(word, "crane", f"crane {word}", 0, 5, (word,)) for word in ("nest", "lift")
+    ]
+    earlier = answered(wsd.train(examples, analysis="surface").targets, "bird", "nest")
+    assert learn(BIRD, MACHINE, earlier=earlier)["crane"].senses == ("bird", "machine", "other")
+
+
 def test_answers_other_give_way_to_a_sense_that_is_named_later():
     models = answered(answered(learn(BIRD), "origami", "other"), "machine", "other")
     models = learn(BIRD, MACHINE, earlier=models)

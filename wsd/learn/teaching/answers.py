@@ -13,7 +13,7 @@ from wsd.learn.source import NO_EXAMPLES, Draw, Source
 from wsd.learn.teaching.adjusting import can_be_taught, with_senses
 from wsd.learn.teaching.lesson import MAX_ANSWERS, POOL, Lesson
 from wsd.model.labelling import window_keys
-from wsd.model.target_model import Corrections, Models, TargetModel
+from wsd.model.target_model import EXAMPLES, Corrections, Models, TargetModel
 
 _WINDOW = "before", "word", "after"
 
@@ -34,7 +34,12 @@ def with_earlier_answers(source: Source, models: Models, earlier: Models) -> Mod
     heirs, gained = {}, {}
     for name, model in models.items():
         if (old := earlier.get(name)) and old.corrections:
-            on_the_spot = set(old.senses) - {sense.name for sense in old.target.senses}
+            listed = (
+                old.senses
+                if old.origin.material == EXAMPLES
+                else [one.name for one in old.target.senses]
+            )
+            on_the_spot = set(old.senses).difference(listed)
             known = {OTHER, *model.all_senses, *on_the_spot}
             wider = with_senses(model, known.intersection(old.corrections.values()))
             heirs[name] = replace(wider, corrections=old.corrections)
