@@ -22,7 +22,6 @@ DEPTH = {package: depth for depth, layer in enumerate(LAYERS) for package in lay
 USERS = {
     "pyspark": {"api", "intake", "store", "spark", "system"},
     "py4j": {"spark", "system"},
-    "delta": {"store", "spark"},
     "torch": {"encoder"},
 }
 SOURCES = {

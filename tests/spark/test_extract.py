@@ -16,6 +16,7 @@ from wsd.readers.corpus.listing import list_shards
 from wsd.readers.files.compression import decompress
 from wsd.readers.options import ReadOptions
 from wsd.spark.extract import extract
+from wsd.system.compat import to_arrow
 from wsd.text.analysis import Analysis
 from wsd.text.forms import Form
 from wsd.text.parser import Parse
@@ -34,7 +35,7 @@ def run(path, analysis=None, **options):
         {"crane": analysis or Analysis()},
     )
     extraction = extract(list_shards(str(path), ReadOptions(**options)), forms, analyses)
-    rows = extraction.occurrences.toArrow().to_pylist()
+    rows = to_arrow(extraction.occurrences).to_pylist()
     rejects = (
         [tuple(row)[1:] for row in extraction.rejects.collect()] if extraction.rejected else []
     )

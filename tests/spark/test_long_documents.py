@@ -17,6 +17,7 @@ from wsd.learn.seeds.pooled import PooledLearner
 from wsd.model.labelling import label_in_blocks, label_occurrences
 from wsd.model.stored import rule_table
 from wsd.spark.count import SparkEvidence
+from wsd.system.compat import from_arrow
 from wsd.text.analysis import Analysis
 from wsd.text.blocks import LongDocument, blocks
 from wsd.text.finder import Finder
@@ -80,7 +81,7 @@ def test_a_long_string_is_labelled_in_parts(models, monkeypatch):
 
 def test_rules_do_not_depend_on_the_parts(spark, occurrences, models, monkeypatch):
     monkeypatch.setattr("wsd.spark.count.ROWS_PER_BLOCK", 9)
-    with closing(SparkEvidence(spark.createDataFrame(occurrences), len(occurrences))) as evidence:
+    with closing(SparkEvidence(from_arrow(spark, occurrences), len(occurrences))) as evidence:
         in_parts = bootstrap(evidence, TARGETS, Analysis(), PooledLearner)
     assert rule_table(in_parts.values()) == rule_table(models.values())
     assert in_parts["crane"].training == models["crane"].training

@@ -19,7 +19,6 @@ from pyspark.ml.util import (
     DefaultParamsWriter,
 )
 from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, StringType
 
 from wsd.api.fitting import (
@@ -47,7 +46,9 @@ from wsd.readers.tables.columns import list_columns
 from wsd.spark.frames import cached, column_named, release, spark_schema
 from wsd.spark.progress import progress
 from wsd.spark.source import SparkSource
+from wsd.system.compat import share, text_function, to_arrow
 from wsd.system.hadoop import HadoopFiles
+from wsd.system.session import using
 from wsd.text.finder import Finder
 from wsd.text.occurrences import OCCURRENCES
 
@@ -124,7 +125,7 @@ class SenseEstimator(
             material = Material.from_examples(examples, config, inventory, uses_corpus=False)
         chosen = map(setting, ("analysis", "preset", "encoder", "teachOnly"))
         method = Method.chosen(config, material.examples is None, *chosen)
-        with _source(texts, material) as source:
+        with using(dataset.sparkSession), _source(texts, material) as source:
             model = learned(source, material, method)
         return SenseModel(model, inputCol=self.getInputCol(), outputCol=self.getOutputCol())
 
@@ -142,12 +143,8 @@ class SenseModel(ml.Model, _Columns, DefaultParamsReadable, DefaultParamsWritabl
     def _transform(self, dataset: DataFrame) -> DataFrame:
         if self.getOutputCol().lower() in map(str.lower, dataset.columns):
             raise InputError(f'The column "{self.getOutputCol()}" exists. Name another outputCol.')
-        shared = dataset.sparkSession.sparkContext.broadcast(self.model)
-
-        def label(texts: pa.Array) -> pa.Array:
-            return shared.value.label_arrow(texts.to_pylist())
-
-        labels = F.arrow_udf(label, ArrayType(spark_schema(LABEL)))  # type: ignore[call-overload]
+        shared, result = share(dataset.sparkSession, self.model), ArrayType(spark_schema(LABEL))
+        labels = text_function(dataset.sparkSession, lambda t: shared.value.label_arrow(t), result)
         return dataset.withColumn(self.getOutputCol(), labels(self._text(dataset)))
 
     def write(self) -> "_Writer":
@@ -204,7 +201,7 @@ def _examples(dataset: DataFrame, text: Column) -> list[Example]:
     if {"sense", "senses"}.isdisjoint(dataset.columns):
         raise InputError("Give seeds or config, or fit on examples, which have a column `sense`.")
     columns = [name for name in _EXAMPLE_COLUMNS if name in dataset.columns]
-    table = dataset.select(text.alias("text"), *columns).limit(MAX_EXAMPLES + 1).toArrow()
+    table = to_arrow(dataset.select(text.alias("text"), *columns).limit(MAX_EXAMPLES + 1))
     if len(table) > MAX_EXAMPLES:
         raise InputError(f"The DataFrame has over {MAX_EXAMPLES:,} examples. Fit on a sample.")
     sink = pa.BufferOutputStream()

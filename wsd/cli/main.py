@@ -13,10 +13,12 @@ from importlib import import_module
 from wsd.cli.inputs import Inputs
 from wsd.cli.parser import build_parser
 from wsd.core.errors import InputError, ShardsWaitingError, StoreBusyError
+from wsd.system.installation import use_pyspark_of_spark_home
 
 _FAILED, _WRONG_INPUT, _SHARDS_WAIT, _INTERRUPTED = 1, 2, 3, 130
 _LINES_OF_A_FAILURE = 6
 _LEAST = {"groups": 2, "count": 1, "keep_versions": 1, "rules": 0, "surest": 1}
+_SILENCE = logging.NullHandler()  # py4j would log a traceback for each call to a dead JVM
 _WITH_SPARK = ("explore", "runs")
 _SPARK_IF = {"audit": "output", "export": "corpus"}  # these need it only with that option
 
@@ -29,6 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     logger, handler = logging.getLogger("wsd"), logging.StreamHandler()
     logger.addHandler(handler)
+    logging.getLogger().addHandler(_SILENCE)
     logger.setLevel(logging.INFO)
     earlier_handler = signal.signal(signal.SIGINT, _leave_at_once)
     try:
@@ -41,13 +44,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _SHARDS_WAIT
     except BrokenPipeError:  # the reader of our output, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (StoreBusyError, OSError) as error:
-        print(error, file=sys.stderr)
-        return _FAILED
     except Exception as error:
-        if "\n\tat " not in str(error):
+        if not (message := _explained(error)):
             raise
-        print(_causes(str(error)), file=sys.stderr)
+        print(message, file=sys.stderr)
         return _FAILED
     finally:
         logger.removeHandler(handler)
@@ -59,6 +59,7 @@ def _run(arguments: argparse.Namespace) -> None:
     for name, least in _LEAST.items():
         if (number := getattr(arguments, name, None)) is not None and number < least:
             raise InputError(f"--{name.replace('_', '-')} {number}: ask for at least {least}.")
+    use_pyspark_of_spark_home()
     inputs = Inputs(arguments)
     option = _SPARK_IF.get(arguments.module)
     if arguments.module in _WITH_SPARK or (option and getattr(arguments, option)):
@@ -77,9 +78,18 @@ def _leave_at_once(*_: object) -> None:
     logging.disable()
     os.write(2, b"Interrupted. Nothing is lost; run the command again to finish its work.\n")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    if stop_jvm := getattr(sys.modules.get("wsd.system.session"), "stop_jvm", None):
+    if stop_jvm := getattr(sys.modules.get("wsd.system.jvm"), "stop_jvm", None):
         stop_jvm()
     os._exit(_INTERRUPTED)
+
+
+def _explained(error: Exception) -> str | None:
+    """None for a fault of ours, which deserves its traceback."""
+    if (jvm := sys.modules.get("wsd.system.jvm")) and (cause := jvm.why_spark_died(error)):
+        return cause
+    if isinstance(error, StoreBusyError | OSError):
+        return str(error)
+    return _causes(str(error)) if "\n\tat " in str(error) else None
 
 
 def _causes(java_failure: str) -> str:

@@ -7,7 +7,6 @@ from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
-from pyspark import Broadcast
 from pyspark.sql import DataFrame
 from scipy import sparse
 
@@ -28,22 +27,23 @@ from wsd.model.discourse import Discourse
 from wsd.spark import sql
 from wsd.spark.frames import (
     ROWS_PER_BLOCK,
-    by_target_for_work,
     cached,
     pack,
     release,
     spread,
     unpack,
     without_needless_windows,
+    work_per_target,
 )
 from wsd.spark.progress import progress
+from wsd.system.compat import Batches, Shared, per_group, share, small_batches, to_arrow
+from wsd.system.session import session_settings
 from wsd.text.blocks import LongDocument, blocks
 
 # Everything between the occurrences and the driver is a row of packed arrays per target.
 _PACKED = "target string, arrays binary"
 _FEATURE_COUNTS_TO_HOLD = 2_000_000
 
-Batches = Iterator[pa.RecordBatch]
 _Row = tuple[str, dict[str, pa.Array]]
 
 
@@ -52,14 +52,14 @@ class SparkEvidence:
 
     def __init__(self, occurrences: DataFrame, rows: int) -> None:
         self._occurrences, self._rows = occurrences, rows
-        self._context = occurrences.sparkSession.sparkContext
+        self._session = occurrences.sparkSession
         self._caches: list[DataFrame] = []
 
     def close(self) -> None:
         release(*self._caches)
 
     def survey(self, requests: Mapping[str, Request], welcome: pa.Array) -> dict[str, Survey]:
-        shared = self._context.broadcast((requests, welcome))
+        shared = share(self._session, (requests, welcome))
 
         def extract(batches: Iterable[pa.RecordBatch]) -> Batches:
             requests = shared.value[0]
@@ -72,8 +72,8 @@ class SparkEvidence:
                         counts = count_features(features, places)
                         yield _surveyed(name, features, places, lots, counts)
 
-        def choose(key: tuple[pa.Scalar, ...], batches: Batches) -> Batches:
-            name, (requests, welcome) = key[0].as_py(), shared.value
+        def choose(name: str, batches: Batches) -> Batches:
+            requests, welcome = shared.value
             occurrences, counts = _add_up_features(batches)
             chosen = choose_vocabulary(counts, requests[name].limits, welcome)
             columns = {name: chosen[name].combine_chunks() for name in VOCABULARY.names}
@@ -83,12 +83,12 @@ class SparkEvidence:
         named = cached(distinct.mapInArrow(extract, f"{_PACKED}, block binary"))
         surveys = dict.fromkeys(requests, Survey())
         with progress("Extracting features"):
-            chosen = named.drop("block").groupBy("target").applyInArrow(choose, _PACKED).toArrow()
+            chosen = to_arrow(per_group(named.drop("block"), ["target"], choose, _PACKED))
         for name, arrays in _rows(chosen.to_batches()):
             occurrences = arrays.pop("occurrences")[0].as_py()
             surveys[name] = Survey(occurrences, pa.table(arrays, schema=VOCABULARY))
         vocabularies = {name: survey.vocabulary["feature"] for name, survey in surveys.items()}
-        self._blocks = cached(_numbered(named, self._context.broadcast(vocabularies)))
+        self._blocks = cached(_numbered(named, share(self._session, vocabularies)))
         self._caches += [named, self._blocks]
         return surveys
 
@@ -102,7 +102,7 @@ class SparkEvidence:
         return distinct.sortWithinPartitions(*key)
 
     def on_samples(self, tasks: Mapping[str, SampleTask[T]]) -> dict[str, T]:
-        shared = self._context.broadcast(tasks)
+        shared = share(self._session, tasks)
 
         def blocks_of(sampler: Sampler, rows: Iterable[_Row]) -> Iterator[Block]:
             return (_unpack_block(arrays, sampler.signs.seeds.shape[0]) for _, arrays in rows)
@@ -113,20 +113,20 @@ class SparkEvidence:
                     sampler, _ = shared.value[name]
                     yield _row(name, _pack_block(sampler.lowest(blocks_of(sampler, rows))))
 
-        def run(key: tuple[pa.Scalar, ...], batches: Batches) -> Batches:
-            sampler, work = shared.value[name := key[0].as_py()]
+        def run(name: str, batches: Batches) -> Batches:
+            sampler, work = shared.value[name]
             # As Spark itself hands results to the driver. None of this is stored.
             yield _row(name, pickle.dumps(work(sampler.sample(blocks_of(sampler, _rows(batches))))))
 
-        drawn = by_target_for_work(self._blocks.mapInArrow(draw, _PACKED))
-        with progress("Looking for senses"):
-            names, results = drawn.applyInArrow(run, _PACKED).toArrow().columns
+        with progress("Looking for senses"), session_settings(small_batches(self._session)):
+            drawn = self._blocks.mapInArrow(draw, _PACKED)
+            names, results = work_per_target(drawn, run, _PACKED).columns
         shared.destroy()
         pairs = zip(names.to_pylist(), results, strict=True)
         return {name: pickle.loads(result.as_buffer()) for name, result in pairs}
 
     def count(self, steps: Mapping[str, Relabelling]) -> dict[str, Counts]:
-        lists = self._context.broadcast(steps)
+        lists = share(self._session, steps)
 
         def relabel_and_count(batches: Iterable[pa.RecordBatch]) -> Batches:
             steps = lists.value
@@ -137,7 +137,8 @@ class SparkEvidence:
                 yield _row(name, pack({"counts": total.ravel()}))
 
         counted = self._blocks.mapInArrow(relabel_and_count, _PACKED)
-        totals = counted.groupBy("target").applyInArrow(_add_up_counts, _PACKED).toArrow()
+        with session_settings(small_batches(self._session)):
+            totals = to_arrow(per_group(counted, ["target"], _add_up_counts, _PACKED))
         lists.destroy()
         return {
             name: Counts.unpacked(
@@ -184,7 +185,7 @@ def _blocks_to_count(
         parts = []
 
 
-def _numbered(named: DataFrame, vocabularies: Broadcast) -> DataFrame:
+def _numbered(named: DataFrame, vocabularies: Shared) -> DataFrame:
     def run(batches: Iterable[pa.RecordBatch]) -> Batches:
         for name, arrays in _rows(batches):
             block = _unpack_block(arrays, len(arrays["names"]))
@@ -204,9 +205,9 @@ def _add_up_features(batches: Iterable[pa.RecordBatch]) -> tuple[int, pa.Table]:
     return occurrences, add_feature_counts(pa.concat_tables([total, waiting]))
 
 
-def _add_up_counts(key: tuple[pa.Scalar, ...], batches: Batches) -> Batches:
+def _add_up_counts(name: str, batches: Batches) -> Batches:
     total = sum(arrays["counts"].to_numpy() for _, arrays in _rows(batches))
-    yield _row(key[0].as_py(), pack({"counts": total}))
+    yield _row(name, pack({"counts": total}))
 
 
 def _pack_block(block: Block, **more: pa.Array) -> bytes:

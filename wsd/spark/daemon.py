@@ -4,10 +4,13 @@ import gc
 import sys
 from importlib import import_module
 
+from wsd.system.installation import use_pyspark_of_spark_home
+
 if __name__ == "__main__":
     # Spark puts its archives first on the path, and a worker rereads their directories before
-    # every task. The installed pyspark is the same code, already compiled.
+    # every task. The pyspark that pip has installed is already compiled, if it is the same one.
     sys.path[:] = [entry for entry in sys.path if not entry.endswith((".zip", ".jar"))]
+    use_pyspark_of_spark_home()
     sys.path_importer_cache.clear()
 
     from pyspark import daemon

@@ -13,6 +13,7 @@ from wsd.model.target_model import Models
 from wsd.spark import sql
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, spark_schema
 from wsd.spark.progress import progress
+from wsd.system.compat import share
 from wsd.text.blocks import blocks
 from wsd.text.occurrences import OCCURRENCES
 
@@ -33,7 +34,7 @@ class Flip(NamedTuple):
 def label_flips(occurrences: DataFrame, rows: int, old: Models, new: Models) -> list[Flip]:
     """How many stored occurrences would go from each sense to each other, with an example."""
     occurrences = occurrences.where(sql.is_in("target", old))
-    shared = occurrences.sparkSession.sparkContext.broadcast((old, new))
+    shared = share(occurrences.sparkSession, (old, new))
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for block in blocks(batches, ROWS_PER_BLOCK):

@@ -1,7 +1,7 @@
 """Small things that the Spark jobs share."""
 
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import reduce
 
@@ -9,12 +9,13 @@ import numpy as np
 import pyarrow as pa
 from py4j.protocol import Py4JError
 from pyspark import StorageLevel
-from pyspark.sql import Column, DataFrame, GroupedData
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
 from wsd.spark.sql import quoted
+from wsd.system.compat import Batches, from_arrow, per_group, to_arrow
 from wsd.system.session import cores, spark_session
 from wsd.text.analysis import SUPPLIED, Analysis
 from wsd.text.occurrences import DOCUMENT_KEY
@@ -31,7 +32,7 @@ def spark_schema(schema: pa.Schema) -> StructType:
 
 def frame_of(table: pa.Table) -> DataFrame:
     """A table of the driver's, as one partition unless it is large."""
-    frame = spark_session().createDataFrame(table.combine_chunks())
+    frame = from_arrow(spark_session(), table.combine_chunks())
     return frame.coalesce(1 + len(table) // (2 * _ROWS_PER_TASK))
 
 
@@ -45,7 +46,9 @@ def cached(frame: DataFrame) -> DataFrame:
 
 
 def release(*frames: DataFrame) -> None:
-    with suppress(Py4JError):  # if Spark has died, the error that says why is on its way
+    with suppress(
+        Py4JError, ConnectionError
+    ):  # if Spark has died, the error that says why is on its way
         for frame in reversed(frames):
             frame.unpersist()
 
@@ -75,9 +78,11 @@ def spread(occurrences: DataFrame, rows: int, targets: int) -> DataFrame:
     return occurrences.repartition(tasks_for(rows), "text_hash")
 
 
-def by_target_for_work(rows: DataFrame) -> GroupedData:
+def work_per_target(
+    rows: DataFrame, work: Callable[[str, Batches], Batches], schema: str
+) -> pa.Table:
     """For much work on few rows, which Spark would otherwise put into one task."""
-    return rows.repartition(_TASKS_PER_CORE * cores(), "target").groupBy("target")
+    return to_arrow(per_group(rows, ["target"], work, schema, _TASKS_PER_CORE * cores()))
 
 
 def by_document(occurrences: DataFrame, rows: int, targets: int = 1) -> DataFrame:

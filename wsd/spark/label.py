@@ -11,6 +11,7 @@ from wsd.model.labelling import LABELS, label_in_blocks
 from wsd.model.target_model import TargetModel
 from wsd.spark.frames import ROWS_PER_BLOCK, by_document, spark_schema
 from wsd.spark.progress import progress
+from wsd.system.compat import from_arrow, share, to_arrow
 from wsd.system.session import spark_session
 from wsd.text.occurrences import OCCURRENCES
 
@@ -21,7 +22,7 @@ def label(
     occurrences: DataFrame, models: Mapping[str, TargetModel], *, marked: bool = False
 ) -> DataFrame:
     """`LABELS` and `carried`. A document's occurrences of a target must be next to each other."""
-    shared = occurrences.sparkSession.sparkContext.broadcast(models)
+    shared = share(occurrences.sparkSession, models)
     schema = pa.schema(
         [*_WITH_CARRIED, *(f for f in VECTOR_COLUMNS if f.name in occurrences.columns)]
     )
@@ -35,6 +36,6 @@ def label(
 
 def label_marked(occurrences: pa.Table, models: Mapping[str, TargetModel]) -> pa.Table:
     """Label a table that the driver holds, such as examples, on the executors."""
-    frame = by_document(spark_session().createDataFrame(occurrences), len(occurrences))
+    frame = by_document(from_arrow(spark_session(), occurrences), len(occurrences))
     with progress(f"Labelling {counted(len(occurrences), 'occurrence')}"):
-        return label(frame, models, marked=True).drop("carried").toArrow()
+        return to_arrow(label(frame, models, marked=True).drop("carried"))

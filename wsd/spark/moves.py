@@ -113,7 +113,8 @@ def _mostly(matched: Mapping[str, int], sizes: Mapping[str, int]) -> list[str]:
 
 def documents_with(occurrences: DataFrame, ids: Collection[str]) -> list[dict]:
     key = "source", "doc_id", "position", "text_hash"
-    return occurrences.where(sql.is_in("doc_id", ids)).select(*key).distinct().toArrow().to_pylist()
+    rows = occurrences.where(sql.is_in("doc_id", ids)).select(*key).distinct()
+    return [row.asDict() for row in rows.collect()]
 
 
 def text_marks(

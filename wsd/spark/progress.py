@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from wsd.core.errors import InputError
+from wsd.system.compat import is_connect
 from wsd.system.session import spark_session
 
 logger = logging.getLogger(__name__)
@@ -16,10 +17,10 @@ _SECONDS_BETWEEN_REPORTS = 10
 
 @contextmanager
 def progress(description: str) -> Iterator[None]:
-    tracker = spark_session().sparkContext.statusTracker()
-    done = threading.Event()
+    session, done = spark_session(), threading.Event()
 
     def report() -> None:
+        tracker = session.sparkContext.statusTracker()
         while not done.wait(_SECONDS_BETWEEN_REPORTS):
             stages = list(filter(None, map(tracker.getStageInfo, tracker.getActiveStageIds())))
             if stages:
@@ -28,12 +29,13 @@ def progress(description: str) -> Iterator[None]:
                 logger.info("%s: %d of %d tasks done", description, finished, total)
 
     logger.info("%s", description)
-    threading.Thread(target=report, daemon=True).start()
+    if not is_connect(session):
+        threading.Thread(target=report, daemon=True).start()
     try:
         yield
     except Exception as error:
         # An executor's exception arrives as text.
-        raised = re.search(r"wsd\.errors\.InputError: (.+)", str(error))
+        raised = re.search(rf"{InputError.__module__}\.InputError: (.+)", str(error))
         if raised:
             raise InputError(raised[1]) from None
         raise

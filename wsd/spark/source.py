@@ -15,8 +15,9 @@ from wsd.model import portable
 from wsd.model.target_model import TargetModel
 from wsd.spark import sql
 from wsd.spark.count import SparkEvidence
-from wsd.spark.frames import by_target_for_work
+from wsd.spark.frames import work_per_target
 from wsd.spark.progress import progress
+from wsd.system.compat import Batches, from_arrow, share, to_arrow
 
 ORIGIN = "origin"  # the shard that a drawn row came from
 
@@ -34,7 +35,7 @@ class SparkSource:
         return closing(SparkEvidence(self._occurrences, self._rows))
 
     def sample(self, draw: Draw) -> pa.Table:
-        return self._drawn(draw).drop(ORIGIN).toArrow()
+        return to_arrow(self._drawn(draw).drop(ORIGIN))
 
     def words(self, draw: Draw | None = None) -> dict[str, Counter[str]]:
         """Per target, how often each word occurs as it is written. A document counts once."""
@@ -49,18 +50,18 @@ class SparkSource:
         self, fit: Fitter, examples: pa.Table, draws: Sequence[Draw], encoder: Encoder | None
     ) -> dict[str, TargetModel]:
         spark = self._occurrences.sparkSession
-        shared = spark.sparkContext.broadcast(fit)
+        shared = share(spark, fit)
 
-        def run(key: tuple[pa.Scalar], rows: pa.Table) -> pa.Table:
-            name = key[0].as_py()
-            return pa.table({"model": [portable.to_bytes({name: shared.value(name, rows)})]})
+        def run(name: str, batches: Batches) -> Batches:
+            model = shared.value(name, pa.Table.from_batches(batches))
+            yield pa.record_batch({"model": [portable.to_bytes({name: model})]})
 
-        rows = spark.createDataFrame(examples)
+        rows = from_arrow(spark, examples)
         for draw in draws:
             rows = rows.unionByName(self._drawn(draw), allowMissingColumns=True)
         encoded = self._with_vectors(rows, encoder) if encoder and self._with_vectors else None
         with encoded or nullcontext(rows) as rows, progress("Training"):
-            contents = by_target_for_work(rows).applyInArrow(run, "model binary").toArrow()["model"]
+            contents = work_per_target(rows, run, "model binary")["model"]
         parts = (portable.from_bytes(one.as_py(), "An executor's model") for one in contents)
         return {name: model for part in parts for name, model in part.items()}
 

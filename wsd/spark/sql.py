@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 NOTHING, EVERYTHING = "false", "true"
+AS_WRITTEN = {"spark.sql.variable.substitute": False}  # settings: a name or path may hold ${...}
 
 
 def is_in(column: str, values: Iterable[str]) -> str:

@@ -92,16 +92,19 @@ class SparkAccess:
         return self._frame(table).columns
 
     def read(self, table: TableSpec, columns: Sequence[str], where: str) -> pa.Table:
+        from wsd.system.compat import to_arrow
+
         rows = self._frame(table).where(where)
-        return rows.select(*(name for name in columns if name in rows.columns)).toArrow()
+        return to_arrow(rows.select(*(name for name in columns if name in rows.columns)))
 
     def fold(self, table: TableSpec, how: Fold) -> pa.Table:
         from wsd.spark.frames import column_named, spark_schema
+        from wsd.system.compat import to_arrow
 
         schema = spark_schema(how.schema)
         rows = self._frame(table).select(*map(column_named, how.columns))
         results = rows.mapInArrow(how.over_rows, schema).repartition(1)
-        return results.mapInArrow(how.over_results, schema).toArrow().cast(how.schema)
+        return to_arrow(results.mapInArrow(how.over_results, schema)).cast(how.schema)
 
     def frame_of(self, query: str) -> "DataFrame":
         frames: dict[str, Any] = {table.name: self._frame(table) for table in _QUERIED}

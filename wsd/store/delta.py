@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from contextvars import copy_context
 from typing import NamedTuple
 
 import pyarrow as pa
-from delta import DeltaTable
 from pyspark.sql import DataFrame
 
 from wsd.core.errors import InputError
 from wsd.spark import sql
 from wsd.spark.frames import frame_of
-from wsd.spark.sql import quoted
 from wsd.store.store import Store
 from wsd.store.tables import TableSpec
+from wsd.system.compat import setting_names
 from wsd.system.hadoop import has_class
 from wsd.system.jars import delta_package
 from wsd.system.session import cores, session_settings, spark_session
@@ -45,22 +45,21 @@ def delta_settings() -> AbstractContextManager[None]:
     """The session settings under which every function below must run."""
     require_delta()
     # Table defaults such as column mapping would keep other programs from reading the store.
-    defaults = (key for key in spark_session().conf.getAll if key.startswith(_TABLE_DEFAULTS))
+    defaults = (key for key in setting_names(spark_session()) if key.startswith(_TABLE_DEFAULTS))
     settings = {
         # A commit also adds rows, such as a new shard's, that are outside what it replaces.
         "spark.databricks.delta.replaceWhere.constraintCheck.enabled": False,
         "spark.databricks.delta.retentionDurationCheck.enabled": False,
         # VACUUM would list the folder with 10,000 tasks.
         "spark.sql.sources.parallelPartitionDiscovery.parallelism": cores(),
-        "spark.sql.variable.substitute": False,  # a path may hold ${...}
     }
-    return session_settings(dict.fromkeys(defaults) | settings)
+    return session_settings(dict.fromkeys(defaults) | settings | sql.AS_WRITTEN)
 
 
 def together(steps: Iterable[Callable[[], None]]) -> None:
     """Most of a small commit is spent on the driver, on one core."""
     with ThreadPoolExecutor() as pool:
-        for future in [pool.submit(step) for step in steps]:
+        for future in [pool.submit(copy_context().run, step) for step in steps]:
             future.result()
 
 
@@ -84,21 +83,21 @@ def write(store: Store, *writes: Write) -> None:
 
 
 def delete(store: Store, table: TableSpec, rows: str) -> None:
-    _opened(store, table).delete(rows)
+    spark_session().sql(f"DELETE FROM {_name(store, table)} WHERE {rows}")
 
 
 def compact(store: Store, table: TableSpec) -> None:
     """Merge small files, and delete those that no version of the last seven days needs."""
     if table.is_merged:
-        _opened(store, table).optimize().executeCompaction()
-    _opened(store, table).vacuum()
+        spark_session().sql(f"OPTIMIZE {_name(store, table)}")
+    spark_session().sql(f"VACUUM {_name(store, table)}")
 
 
 def erase_history(store: Store, table: TableSpec) -> None:
     """Leave only the present. The log counts too: it quotes predicates, ids and paths."""
-    _opened(store, table).vacuum(0)
+    spark_session().sql(f"VACUUM {_name(store, table)} RETAIN 0 HOURS")
     # A checkpoint replaces the log before it. Delta has no command for one, only this property.
-    alter = f"ALTER TABLE delta.{quoted(store.path_of(table))}"
+    alter = f"ALTER TABLE {_name(store, table)}"
     spark_session().sql(f"{alter} SET TBLPROPERTIES (delta.checkpointInterval = 1)")
     version = store.version(table)
     spark_session().sql(f"{alter} UNSET TBLPROPERTIES (delta.checkpointInterval)")
@@ -111,5 +110,5 @@ def erase_history(store: Store, table: TableSpec) -> None:
             store.files.delete(file.path)
 
 
-def _opened(store: Store, table: TableSpec) -> DeltaTable:
-    return DeltaTable.forPath(spark_session(), store.path_of(table))
+def _name(store: Store, table: TableSpec) -> str:
+    return f"delta.{sql.quoted(store.path_of(table))}"

@@ -16,7 +16,7 @@ from wsd.store.models import Version, load_models, read_versions
 from wsd.store.store import Store
 from wsd.text.analysis import Analysis
 
-_LIBRARIES = ("spark-wsd", "spacy", "spacy-lookups-data", "wordllama", "pyspark", "delta-spark")
+_LIBRARIES = ("spark-wsd", "spacy", "spacy-lookups-data", "wordllama")
 _TARGET = attrgetter("target")
 
 

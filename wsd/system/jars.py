@@ -5,18 +5,28 @@ import os
 import subprocess
 import sys
 import tempfile
-from importlib.metadata import version
 from pathlib import Path
 
 from wsd.core.errors import InputError
-from wsd.core.machine import package_folder
+from wsd.system.installation import installation
 
 logger = logging.getLogger(__name__)
 
+# Each with the first release of Spark that it is for.
+_DELTAS = (
+    ((4, 2, 1), "delta-spark_{0}.{1}_{scala}:4.5.0"),
+    ((4, 1), "delta-spark_{0}.{1}_{scala}:4.4.1"),
+    ((4, 0), "delta-spark_{scala}:4.0.1"),
+    ((3, 5, 3), "delta-spark_{scala}:3.3.3"),
+    ((3, 5), "delta-spark_{scala}:3.2.0"),
+)
+
 
 def delta_package() -> str:
-    spark_minor = ".".join(version("pyspark").split(".")[:2])
-    return f"io.delta:delta-spark_{spark_minor}_2.13:{version('delta-spark')}"
+    """The Delta that fits this Spark."""
+    spark = installation()
+    name = next(name for first, name in _DELTAS if spark.release >= first)
+    return "io.delta:" + name.format(*spark.release, scala=spark.scala)
 
 
 def delta_jars() -> list[str]:
@@ -35,7 +45,7 @@ def _fetch(scratch: Path, folder: Path) -> None:
     script, kept = scratch / "nothing.py", scratch / "kept"
     script.touch()
     kept.mkdir()
-    home = os.environ.get("SPARK_HOME") or str(package_folder("pyspark"))
+    home = str(installation().home)
     command = [f"{home}/bin/spark-submit", "--master", "local", "--packages", delta_package()]
     result = subprocess.run(
         [*command, "--conf", f"spark.jars.ivy={scratch}", str(script)],

@@ -1,20 +1,20 @@
 """The Spark session: the caller's if there is one, else ours, with Delta."""
 
 import os
-import shutil
 import signal
-import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
 from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
 
 from wsd.core.errors import InputError
 from wsd.core.machine import under_spark_submit
-from wsd.system.jars import delta_jars
+from wsd.system.compat import cores_of, is_connect, sharing
+from wsd.system.jvm import launch_jvm
 
 _EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
 _DEFAULTS = {
@@ -38,25 +38,43 @@ _LOCAL_DEFAULTS = {
     "spark.memory.fraction": "0.3",
     "spark.hadoop.parquet.block.size": str(32 << 20),
 }
-# Python does the heavy work, so the JVM's optimising compiler would only compete for the cores.
-_JAVA_OPTIONS = (
-    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC -XX:NewRatio=4"
+_NOT_CLASSIC = (
+    "Stores and remote files need a classic Spark session, since Spark Connect gives no access to "
+    "file systems. With Connect, use wsd.SenseEstimator and wsd.SenseModel on DataFrames."
 )
 
-_SECONDS_TO_STOP = 5
-
 _starting = threading.Lock()
+_given: ContextVar[SparkSession | None] = ContextVar("session", default=None)
+
+
+@contextmanager
+def using(session: SparkSession) -> Iterator[None]:
+    """Work in a caller's session, which need not be the active one, and leave nothing in it."""
+    token = _given.set(session)
+    try:
+        with sharing():
+            yield
+    finally:
+        _given.reset(token)
 
 
 def spark_session() -> SparkSession:
     with _starting:
-        return SparkSession.getActiveSession() or _start()
+        return _given.get() or SparkSession.getActiveSession() or _start()
+
+
+def classic_session() -> SparkSession:
+    if is_connect(session := spark_session()):
+        raise InputError(_NOT_CLASSIC)
+    return session
 
 
 def _start() -> SparkSession:
     if SparkContext._active_spark_context:  # the caller's, seen from another thread
         return SparkSession.builder.getOrCreate()
-    jars = [] if under_spark_submit() else _launch_jvm()
+    if "SPARK_REMOTE" in os.environ:
+        raise InputError(f"SPARK_REMOTE is set. {_NOT_CLASSIC}")
+    jars = [] if under_spark_submit() or SparkContext._gateway else launch_jvm()
     SparkContext._ensure_initialized()
     # Only now do the settings of spark-submit and spark-defaults.conf show. They win over ours.
     settings = SparkConf()
@@ -75,35 +93,6 @@ def _start() -> SparkSession:
     if is_local and not settings.contains("spark.sql.shuffle.partitions"):
         session.conf.set("spark.sql.shuffle.partitions", session.sparkContext.defaultParallelism)
     return session
-
-
-def _launch_jvm() -> list[str]:
-    java_home = os.environ.get("JAVA_HOME")
-    if not shutil.which(os.path.join(java_home, "bin", "java") if java_home else "java"):
-        raise InputError(
-            f"Java was not found{' under JAVA_HOME' if java_home else ''}. Spark needs Java 17 or "
-            "newer: install it, and put `java` on the PATH or set JAVA_HOME."
-        )
-    jars = delta_jars()
-    logging = os.path.join(os.path.dirname(__file__), "log4j2.properties")
-    launch = SparkConf(loadDefaults=False)
-    launch.set("spark.driver.defaultExtraClassPath", os.pathsep.join(jars))
-    launch.set(
-        "spark.driver.defaultJavaOptions", f'{_JAVA_OPTIONS} "-Dlog4j2.configurationFile={logging}"'
-    )
-    launch.set("spark.ui.showConsoleProgress", "false")
-    os.environ.setdefault("SPARK_DRIVER_MEMORY", "2g")
-    SparkContext._ensure_initialized(conf=launch)
-    return jars
-
-
-def stop_jvm() -> None:
-    """End a JVM that this process launched, so that it commits nothing once the lock is free."""
-    if jvm := getattr(SparkContext._gateway, "proc", None):
-        jvm.terminate()
-        with suppress(subprocess.TimeoutExpired):
-            jvm.wait(_SECONDS_TO_STOP)
-        jvm.kill()
 
 
 def start_spark_early() -> None:
@@ -125,7 +114,7 @@ def _add_to_list(settings: SparkConf, key: str, values: list[str]) -> None:
 
 
 def cores() -> int:
-    return spark_session().sparkContext.defaultParallelism
+    return cores_of(spark_session())
 
 
 @contextmanager

@@ -40,7 +40,6 @@ from wsd.text.occurrences import stable_hash
 _SETTINGS = {
     # Spark's batches have so many rows whatever their size, and the usual 4,096 can fill its heap.
     "spark.sql.parquet.columnarReaderBatchSize": 32,
-    "spark.sql.execution.arrow.maxBytesPerBatch": "8m",
     "spark.sql.legacy.parquet.nanosAsLong": True,
 }
 # How Spark reads the types that it does not have.

@@ -14,6 +14,7 @@ from wsd.core.records import Record
 from wsd.readers.corpus.screening import Screen
 from wsd.readers.corpus.shards import Shard
 from wsd.readers.options import ReadOptions
+from wsd.system.compat import small_batches
 from wsd.system.hadoop import escape_glob
 from wsd.system.session import spark_session
 
@@ -49,7 +50,7 @@ def failing_scan(failures: Mapping[str, InputError], options: ReadOptions) -> Sc
 
 
 def task_settings(task_bytes: int) -> dict[str, object]:
-    return {
+    return small_batches(spark_session()) | {
         "spark.sql.files.maxPartitionBytes": task_bytes,
         "spark.sql.files.openCostInBytes": FILE_COST_BYTES,
         "spark.sql.files.minPartitionNum": 1,
