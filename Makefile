@@ -4,7 +4,8 @@ BIN := $(VENV)/bin
 PACKED := build/environment
 UV_PIP := VIRTUAL_ENV=build/lowest build/lowest/bin/uv pip
 
-.PHONY: setup demo test lint environment test-cluster test-manual test-long test-encoder test-lowest benchmark
+.PHONY: setup demo test lint environment test-cluster test-manual test-long test-encoder test-lowest \
+	test-oldest test-versions benchmark
 
 setup: $(VENV)/.installed
 
@@ -26,6 +27,11 @@ define install_pipeline
 			-exec cp -RL {} $$(echo $(1)/lib/python3*/site-packages) ';' && \
 		rm -rf $$scratch; \
 	else $(1)/bin/python -m spacy download en_core_web_sm; fi
+endef
+
+define use_core
+	echo "import site; site.addsitedir('$$(echo $(abspath $(VENV))/lib/python3*/site-packages)')" \
+		> $$(echo $(1)/lib/python3*/site-packages)/core.pth
 endef
 
 demo: setup
@@ -68,12 +74,30 @@ test-manual: setup
 build/encoder/.installed: $(VENV)/.installed
 	$(PYTHON) -m venv build/encoder
 	build/encoder/bin/python -m pip install --quiet torch==2.13.0 'transformers>=5'
-	echo "import site; site.addsitedir('$$(echo $(abspath $(VENV))/lib/python3*/site-packages)')" \
-		> $$(echo build/encoder/lib/python3*/site-packages)/core.pth
+	$(call use_core,build/encoder)
 	touch $@
 
 test-encoder: build/encoder/.installed
 	build/encoder/bin/python -m pytest tests/encoder
+
+# Another Spark, on top of the core's environment. pip takes the newest patch of that release.
+build/spark-%/.installed: $(VENV)/.installed
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --no-warn-conflicts 'pyspark==$*.*'
+	$(call use_core,$(@D))
+	touch $@
+
+# The main job. `make test` runs it on the newest Spark.
+test-oldest: build/spark-3.5/.installed
+	build/spark-3.5/bin/python -m pytest tests/api/test_jobs.py tests/system/test_installation.py
+
+# The whole suite on one release, as in `make test-spark-4.0`, and on each.
+test-spark-%: build/spark-%/.installed
+	build/spark-$*/bin/python -m pytest
+
+test-versions: test-spark-3.5 test-spark-4.0 test-spark-4.1 test
+
+.PRECIOUS: build/spark-%/.installed
 
 # The lowest version that setup.cfg allows of each dependency, with the newest test tools.
 build/lowest/.installed: setup.cfg

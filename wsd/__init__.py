@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from wsd.api.acronyms import suggest_acronyms
     from wsd.api.fitting import bootstrap, train
+    from wsd.api.jobs import bootstrap_store, label_store
     from wsd.api.model import Model, load
     from wsd.api.spark_ml import SenseEstimator, SenseModel
-    from wsd.core.errors import InputError
+    from wsd.core.errors import InputError, StoreBusyError
     from wsd.core.records import Example, Label, Question
     from wsd.model.explanation import Explanation, Reason
     from wsd.report.page import report_html
+    from wsd.store.runs import RunRecord
 
 __all__ = [
     "Example",
@@ -24,9 +26,13 @@ __all__ = [
     "Model",
     "Question",
     "Reason",
+    "RunRecord",
     "SenseEstimator",
     "SenseModel",
+    "StoreBusyError",
     "bootstrap",
+    "bootstrap_store",
+    "label_store",
     "load",
     "report_html",
     "suggest_acronyms",
@@ -35,12 +41,14 @@ __all__ = [
 _HOMES = {
     "wsd.api.acronyms": ("suggest_acronyms",),
     "wsd.api.fitting": ("bootstrap", "train"),
+    "wsd.api.jobs": ("bootstrap_store", "label_store"),
     "wsd.api.model": ("Model", "load"),
     "wsd.api.spark_ml": ("SenseEstimator", "SenseModel"),
-    "wsd.core.errors": ("InputError",),
+    "wsd.core.errors": ("InputError", "StoreBusyError"),
     "wsd.model.explanation": ("Explanation", "Reason"),
     "wsd.core.records": ("Example", "Label", "Question"),
     "wsd.report.page": ("report_html",),
+    "wsd.store.runs": ("RunRecord",),
 }
 
 

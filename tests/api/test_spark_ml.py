@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from planted import documents
 from pyspark.ml import Pipeline, PipelineModel
@@ -16,7 +18,10 @@ def test_a_pipeline_fits_transforms_saves_and_loads(spark, model, texts, seeds, 
     rename = SQLTransformer(statement="SELECT n, body AS `the.text` FROM __THIS__")
     estimator = wsd.SenseEstimator(seeds=seeds, inputCol="the.text")
     Pipeline(stages=[rename, estimator]).save(str(tmp_path / "unfitted"))
-    Pipeline.load(str(tmp_path / "unfitted")).fit(frame).save(str(tmp_path / "fitted"))
+    files = set(os.listdir(spark.sparkContext._temp_dir))
+    fitted = Pipeline.load(str(tmp_path / "unfitted")).fit(frame)
+    assert set(os.listdir(spark.sparkContext._temp_dir)) <= files
+    fitted.save(str(tmp_path / "fitted"))
     fitted = PipelineModel.load(str(tmp_path / "fitted"))
     assert labels_of(fitted.transform(frame)) == model.label_many(texts)
     [stage] = (tmp_path / "fitted/stages").glob("1_*")
@@ -31,7 +36,9 @@ def test_fitting_on_examples(spark, tmp_path):
     examples = spark.createDataFrame(rows, ["target", "text", "start_char", "end_char", "sense"])
     config = {"analysis": "surface", "min_confidence": 0.6, "case_sensitive": True}
     wsd.SenseEstimator(config=config).save(str(tmp_path / "unfitted"))
+    files = set(os.listdir(spark.sparkContext._temp_dir))
     fitted = wsd.SenseEstimator.load(str(tmp_path / "unfitted")).fit(examples)
+    assert set(os.listdir(spark.sparkContext._temp_dir)) <= files
     crane = fitted.model.targets["crane"]
     assert (crane.target.min_confidence, crane.target.case_sensitive) == (0.6, True)
     assert (crane.analysis.depth, crane.uses_document) == ("surface", False)

@@ -22,6 +22,7 @@ from wsd.readers.corpus.listing import list_shards
 from wsd.readers.files.compression import zstd
 from wsd.readers.options import ReadOptions
 from wsd.spark.scans.choice import scans
+from wsd.system.compat import reads_zstd
 from wsd.system.session import session_settings
 
 ROWS = [{"text": f"{n} crane {random.Random(n).random()}"} for n in range(300)]
@@ -114,7 +115,10 @@ def test_a_huge_remote_file_that_hadoop_cannot_stream_is_refused(spark, tmp_path
     write(tmp_path, {"a.jsonl.xz": lzma.compress(LINES), "b.jsonl.zst": zstd.compress(LINES)})
     results = read(tmp_path)
     assert "Hadoop cannot stream" in str(results["a.jsonl.xz"])
-    assert results["b.jsonl.zst"] == DOCUMENTS
+    if reads_zstd(spark):
+        assert results["b.jsonl.zst"] == DOCUMENTS
+    else:
+        assert "Hadoop cannot stream" in str(results["b.jsonl.zst"])
 
 
 def test_colons_in_names_and_folders(spark, tmp_path, small_tasks):

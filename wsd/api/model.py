@@ -110,7 +110,9 @@ def load(path: Path) -> Model:
     if not files.exists(place):
         raise InputError(f"{os.fspath(path)}: no such store or saved model.")
     if files.exists(f"{place}/{FILE_IN_FOLDER}"):
-        place = f"{place}/{FILE_IN_FOLDER}"
+        place = f"{place}/{FILE_IN_FOLDER}"  # from Spark Connect, it is a folder with one part
+        parts = [one.path for one in files.list(place) if one.path.endswith(".parquet")]
+        place = parts[0] if parts else place
     elif next((file.path for file in files.list(place)), None) != place:
         store = Store(place)
         return Model(load_models(store, active_versions(store)))

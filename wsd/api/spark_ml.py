@@ -31,7 +31,7 @@ from wsd.api.fitting import (
     learned,
     with_seeds,
 )
-from wsd.api.model import FILE_IN_FOLDER, LABEL, Model, load
+from wsd.api.model import FILE_IN_FOLDER, LABEL, Model
 from wsd.api.texts import occurrence_tables
 from wsd.core.config import SHARED_KEYS, Config
 from wsd.core.errors import InputError
@@ -39,6 +39,7 @@ from wsd.core.inventory import Inventory
 from wsd.core.records import Example
 from wsd.learn.material import Material
 from wsd.learn.method import Method
+from wsd.model import portable
 from wsd.readers.examples.inventory import load_inventory
 from wsd.readers.examples.reader import read_examples
 from wsd.readers.options import ReadOptions
@@ -46,8 +47,8 @@ from wsd.readers.tables.columns import list_columns
 from wsd.spark.frames import cached, column_named, release, spark_schema
 from wsd.spark.progress import progress
 from wsd.spark.source import SparkSource
-from wsd.system.compat import share, text_function, to_arrow
-from wsd.system.hadoop import HadoopFiles
+from wsd.system.compat import is_connect, share, text_function, to_arrow
+from wsd.system.hadoop import HadoopFiles, escape_glob
 from wsd.system.session import using
 from wsd.text.finder import Finder
 from wsd.text.occurrences import OCCURRENCES
@@ -163,19 +164,21 @@ class _Writer(DefaultParamsWriter):
 
     def saveImpl(self, path: str) -> None:
         super().saveImpl(path)
-        self.instance.model.save(_model_file(path))
+        model, file = self.instance.model, os.path.join(path, FILE_IN_FOLDER)
+        if is_connect(self.sparkSession):
+            cell = [[portable.to_bytes(model.targets)]], f"{portable.CELL} binary"
+            self.sparkSession.createDataFrame(*cell).coalesce(1).write.parquet(file)
+        else:  # a path without a scheme means what it has just meant to Spark
+            model.save(HadoopFiles().qualify(file))
 
 
 class _Reader(DefaultParamsReader):
     def load(self, path: str) -> SenseModel:
         instance = super().load(path)
-        instance.model = load(_model_file(path))
+        file = escape_glob(os.path.join(path, FILE_IN_FOLDER))
+        [row] = self.sparkSession.read.format("binaryFile").load(file).collect()
+        instance.model = Model(portable.from_bytes(bytes(row.content), path))
         return instance
-
-
-def _model_file(folder: str) -> str:
-    """Spark has just used the folder, so it is on Hadoop's default file system if it names none."""
-    return HadoopFiles().qualify(os.path.join(folder, FILE_IN_FOLDER))
 
 
 @contextmanager

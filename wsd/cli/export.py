@@ -8,7 +8,7 @@ from wsd.cli.output import STANDARD_OUTPUT
 from wsd.cli.table_file import write_table
 from wsd.core.errors import InputError, ShardsWaitingError
 from wsd.core.wording import counted
-from wsd.readers.corpus.listing import Corpus
+from wsd.readers.corpus.listing import Corpus, resolved
 from wsd.store import tables
 from wsd.store.queries import Selection
 from wsd.store.store import Store
@@ -47,7 +47,7 @@ def _export_documents(
     folder = qualify(arguments.output)
     if arguments.output in STANDARD_OUTPUT or any(file_system(folder).list(folder)):
         raise InputError(f"--output {arguments.output}: name a new or empty folder.")
-    if f"{folder}/".startswith(f"{qualify(arguments.corpus)}/"):
+    if f"{folder}/".startswith(f"{resolved(arguments.corpus)}/"):
         raise InputError(
             f"--output {arguments.output} is inside the corpus, so the next run would read it. "
             "Name a folder elsewhere."

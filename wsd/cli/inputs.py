@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
@@ -91,27 +91,12 @@ class Inputs:
         from wsd.readers.corpus.listing import Corpus
 
         path, store = self._given["corpus"], self._given["store"]
-        self._read_options("corpus")  # a wrong one shows now
-        corpus = (
-            Corpus.at(path, self._options("corpus"), store and qualify(store)) if path else Corpus()
-        )
+        given = ReadOptions.given("corpus", self._given)
+        corpus = Corpus.at(path, given, store and qualify(store)) if path else Corpus()
         return replace(corpus, max_rejects=self._given["max_rejects"])
 
     def _read_options(self, use: str) -> ReadOptions:
-        return ReadOptions(**self._options(use))
-
-    def _options(self, use: str) -> dict[str, Any]:
-        """An empty value gives the default, which is how a remembered option is taken back."""
-        given: dict[str, Any] = {
-            field.name: field.default if value == "" else value
-            for field in fields(ReadOptions)
-            if field.metadata["for"] in (use, "both")
-            if (value := self._given[field.name]) is not None
-        }
-        if "carry" in given:
-            names = (name.strip() for names in given["carry"] for name in names.split(","))
-            given["carry"] = tuple(filter(None, names))
-        return given
+        return ReadOptions(**ReadOptions.given(use, self._given))
 
 
 def _targets_of(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from importlib import import_module
 from wsd.cli.inputs import Inputs
 from wsd.cli.parser import build_parser
 from wsd.core.errors import InputError, ShardsWaitingError, StoreBusyError
+from wsd.core.table_names import TABLE
 from wsd.system.installation import use_pyspark_of_spark_home
 
 _FAILED, _WRONG_INPUT, _SHARDS_WAIT, _INTERRUPTED = 1, 2, 3, 130
@@ -60,6 +61,12 @@ def _run(arguments: argparse.Namespace) -> None:
         if (number := getattr(arguments, name, None)) is not None and number < least:
             raise InputError(f"--{name.replace('_', '-')} {number}: ask for at least {least}.")
     use_pyspark_of_spark_home()
+    if getattr(arguments, "database", None) or any(
+        str(getattr(arguments, name, "")).startswith(TABLE) for name in ("corpus", "shard")
+    ):
+        from wsd.system.session import use_metastore
+
+        use_metastore()
     inputs = Inputs(arguments)
     option = _SPARK_IF.get(arguments.module)
     if arguments.module in _WITH_SPARK or (option and getattr(arguments, option)):

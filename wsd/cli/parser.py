@@ -76,16 +76,17 @@ def _add_exploring(add: Callable) -> None:
 
 def _add_learning(add: Callable) -> None:
     summary = "Learn senses from seeds, and label the corpus."
-    add("bootstrap", "runs", summary, _seeds, _corpus, _store, _method, _encoder, _promotion, _json)
+    options = _seeds, _corpus, _store, _method, _encoder, _promotion
+    add("bootstrap", "runs", summary, *options, _database, _json)
 
     summary = "Learn senses from labelled examples or a dictionary, and label a corpus if given."
     inputs = partial(_inputs, corpus=False, examples=False)
-    option = add("train", "runs", summary, inputs, _store, _training, _promotion, _json)
+    option = add("train", "runs", summary, inputs, _store, _training, _promotion, _database, _json)
     teaching = "the encoder labels --corpus for the rules to learn from, and is then dropped"
     option("--teach-only", action="store_true", help=teaching)
 
     summary = "Label the shards that are new or changed, with the active models."
-    add("label", "runs", summary, _corpus, _store, _json)
+    add("label", "runs", summary, _corpus, _store, _database, _json)
 
     summary = "Label marked examples, and write a JSON line for each."
     option = add("predict", "scoring", summary, _examples, _store, _output)
@@ -182,6 +183,9 @@ def _option(*names: str, **details: Any) -> Callable[[ArgumentParser], object]:
 
 _STORE: dict[str, Any] = {"metavar": "DIR", "help": "the folder of Delta tables"}
 _store = _option("--store", required=True, **_STORE)
+_database = _option(
+    "--database", metavar="NAME", help="register the store's tables there, for SQL on Spark"
+)
 _json = _option("--json", action="store_true", help="print JSON")
 _targets = _option("--target", nargs="+", default=[], dest="targets", help="only these targets")
 _seeds = _option("--config", required=True, metavar="FILE", help="targets, senses and seeds")
@@ -234,7 +238,8 @@ def _inputs(
     path: dict[str, Any] = {"metavar": "PATH", "help": "a file, folder or glob"}
     option = parser.add_argument_group("reading files").add_argument
     if corpus is not None:
-        parser.add_argument("--corpus", required=corpus, **path)
+        where = f"{path['help']}; or table:NAME, for a table or view in Spark's catalog"
+        parser.add_argument("--corpus", required=corpus, metavar="PATH", help=where)
         limit = "the share of the records that may be broken (default: %(default)s)"
         option("--max-rejects", type=share, default=MAX_REJECTS, metavar="SHARE", help=limit)
     if examples is not None:

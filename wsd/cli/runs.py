@@ -2,7 +2,8 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 
 from wsd.cli import output
 from wsd.cli.inputs import Inputs
@@ -13,6 +14,7 @@ from wsd.evaluation.sheets import gate_gold
 from wsd.model.showing import rule_changes
 from wsd.readers.examples.review_sheet import read_corrections
 from wsd.readers.files.small_files import read_files
+from wsd.store.database import registered
 from wsd.store.models import active_versions
 from wsd.store.store import Store
 from wsd.workflow import forgetting, learning, upkeep
@@ -35,7 +37,16 @@ def _learn(learn: Callable[..., learning.Learned], arguments: Namespace, inputs:
     answers = gate_gold(Store(arguments.store), inputs.sheets) if by_answers else []
     promotion = learning.Promotion(not arguments.no_promote, inputs.gold, answers)
     what = inputs.corpus, inputs.material(), inputs.method(), promotion
-    print_summary(arguments, *learn(Store(arguments.store), *what))
+    with _store(arguments) as store:
+        learned = learn(store, *what)
+    print_summary(arguments, *learned)
+
+
+@contextmanager
+def _store(arguments: Namespace) -> Iterator[Store]:
+    store = Store(arguments.store)
+    with registered(store, arguments.database) if arguments.database else nullcontext():
+        yield store
 
 
 def correct(arguments: Namespace, inputs: Inputs) -> None:
@@ -48,7 +59,9 @@ def correct(arguments: Namespace, inputs: Inputs) -> None:
 
 
 def label(arguments: Namespace, inputs: Inputs) -> None:
-    print_summary(arguments, upkeep.label_store(Store(arguments.store), inputs.corpus))
+    with _store(arguments) as store:
+        record = upkeep.label_store(store, inputs.corpus)
+    print_summary(arguments, record)
 
 
 def promote(arguments: Namespace, inputs: Inputs) -> None:

@@ -12,6 +12,7 @@ from wsd.model.target_model import TargetModel
 from wsd.text.occurrences import by_target
 
 _KEY = b"spark-wsd"
+CELL = "saved_model"  # Spark Connect writes only tables, so there the file is the one cell of one
 
 
 def to_bytes(models: Mapping[str, TargetModel]) -> bytes:
@@ -26,6 +27,8 @@ def to_bytes(models: Mapping[str, TargetModel]) -> bytes:
 def from_bytes(content: bytes, origin: str) -> dict[str, TargetModel]:
     try:
         table = pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
+        if table.column_names == [CELL]:
+            return from_bytes(table[CELL][0].as_py(), origin)
         header = json.loads((table.schema.metadata or {})[_KEY])
     except (pa.ArrowException, OSError, KeyError):
         raise InputError(f"{origin} is not a saved spark-wsd model, or is damaged.") from None

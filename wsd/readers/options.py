@@ -1,8 +1,8 @@
 """How to read the user's files. Each field `x_y` is the command-line option `--x-y`."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from wsd.core.errors import InputError
@@ -55,6 +55,26 @@ class ReadOptions:
     )
     # No option: the store sets it, to know a forgotten document after --id-column has changed.
     former_id_columns: tuple[str, ...] = _option("store", "", ())
+
+    @classmethod
+    def given(cls, use: str, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The options that are set. An empty value takes a remembered option back."""
+        given: dict[str, Any] = {
+            one.name: one.default if value == "" else value
+            for one in fields(cls)
+            if one.metadata["for"] in (use, "both")
+            if (value := values.get(one.name)) is not None
+        }
+        if "carry" in given:
+            lists = [given["carry"]] if isinstance(given["carry"], str) else given["carry"]
+            names = (name.strip() for names in lists for name in names.split(","))
+            given["carry"] = tuple(filter(None, names))
+        for one in fields(cls):
+            choices, value = one.metadata["choices"], given.get(one.name)
+            if choices and value and value not in choices:
+                raise InputError(f"{one.name}: {value!r} is none of {', '.join(choices)}.")
+        cls(**given)  # a wrong one shows now
+        return given
 
     @property
     def carried(self) -> tuple[str, ...]:

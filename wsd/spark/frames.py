@@ -14,7 +14,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
-from wsd.spark.sql import quoted
+from wsd.core.table_names import quoted
 from wsd.system.compat import Batches, from_arrow, per_group, to_arrow
 from wsd.system.session import cores, spark_session
 from wsd.text.analysis import SUPPLIED, Analysis

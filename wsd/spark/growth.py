@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from pyspark.errors import PySparkException
 
+from wsd.core.table_names import quoted
 from wsd.readers.corpus.shards import Searches, Shard
-from wsd.spark import sql
 from wsd.spark.scans.columns import delta_version
+from wsd.system.catalog import run_sql
 from wsd.system.files import file_system
-from wsd.system.session import session_settings, spark_session
 
 _APPENDS = (("WRITE", "Append"), ("STREAMING UPDATE", "Append"))
 
@@ -38,8 +38,7 @@ def _only_appended(known: Shard, now: Shard) -> bool:
     files = file_system(commit)
     if not (new > old and files.exists(commit) and next(files.list(commit)).modified == written):
         return False
-    with session_settings(sql.AS_WRITTEN):
-        history = spark_session().sql(f"DESCRIBE HISTORY delta.{sql.quoted(now.path)}")
+    history = run_sql(f"DESCRIBE HISTORY delta.{quoted(now.path)}")
     commits = history.where(f"version BETWEEN {old + 1} AND {new}").selectExpr(
         "operation", "coalesce(operationParameters.mode, operationParameters.outputMode)"
     )

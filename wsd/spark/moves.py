@@ -29,7 +29,7 @@ def documents_of(occurrences: DataFrame, shards: Collection[Shard]) -> DataFrame
     """A row per document of these shards. `own_id` is null where `doc_id` may be a position."""
     if len(shards) <= _FEW_SHARDS:
         occurrences = occurrences.where(sql.is_in("source", [shard.source for shard in shards]))
-    own_id = F.nullif("doc_id", F.col("position").cast("string")).alias("own_id")
+    own_id = F.expr("nullif(doc_id, CAST(position AS string)) AS own_id")
     documents = occurrences.select("source", "position", "text_hash", own_id).distinct()
     return documents.join(F.broadcast(_facts(shards)), "source")
 

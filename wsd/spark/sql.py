@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 NOTHING, EVERYTHING = "false", "true"
-AS_WRITTEN = {"spark.sql.variable.substitute": False}  # settings: a name or path may hold ${...}
 
 
 def is_in(column: str, values: Iterable[str]) -> str:
@@ -18,10 +17,6 @@ def in_range(column: str, first: str, beyond: str | None) -> str:
 
 def contains(column: str, parts: Iterable[str]) -> str:
     return f"exists(array({', '.join(map(_literal, parts))}), part -> contains({column}, part))"
-
-
-def quoted(name: str) -> str:
-    return f"`{name.replace('`', '``')}`"
 
 
 def any_of(*predicates: str) -> str:

@@ -10,14 +10,16 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from wsd.core.errors import InputError
+from wsd.core.table_names import quoted
 from wsd.spark import sql
 from wsd.spark.frames import frame_of
 from wsd.store.store import Store
 from wsd.store.tables import TableSpec
+from wsd.system.catalog import AS_WRITTEN
 from wsd.system.compat import setting_names
 from wsd.system.hadoop import has_class
 from wsd.system.jars import delta_package
-from wsd.system.session import cores, session_settings, spark_session
+from wsd.system.session import DELTA_SETTINGS, cores, session_settings, spark_session
 
 _TABLE_DEFAULTS = "spark.databricks.delta.properties.defaults."
 _PROPERTIES = {
@@ -39,6 +41,10 @@ class Write(NamedTuple):
 def require_delta() -> None:
     if not has_class("org.apache.spark.sql.delta.DeltaLog"):
         raise InputError(f"Spark has no Delta. Give spark-submit `--packages {delta_package()}`.")
+    conf = spark_session().conf
+    if any(conf.get(key, None) in (None, "builtin") for key in DELTA_SETTINGS):
+        needed = " and ".join(f"{key}={value}" for key, value in DELTA_SETTINGS.items())
+        raise InputError(f"This Spark session is not set up for Delta. Create it with {needed}.")
 
 
 def delta_settings() -> AbstractContextManager[None]:
@@ -53,7 +59,7 @@ def delta_settings() -> AbstractContextManager[None]:
         # VACUUM would list the folder with 10,000 tasks.
         "spark.sql.sources.parallelPartitionDiscovery.parallelism": cores(),
     }
-    return session_settings(dict.fromkeys(defaults) | settings | sql.AS_WRITTEN)
+    return session_settings(dict.fromkeys(defaults) | settings | AS_WRITTEN)
 
 
 def together(steps: Iterable[Callable[[], None]]) -> None:
@@ -111,4 +117,4 @@ def erase_history(store: Store, table: TableSpec) -> None:
 
 
 def _name(store: Store, table: TableSpec) -> str:
-    return f"delta.{sql.quoted(store.path_of(table))}"
+    return f"delta.{quoted(store.path_of(table))}"

@@ -1,8 +1,9 @@
 """The SQL behind `wsd export`. Spark and `deltalake` both run it, so it keeps to what both know."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from wsd.core.table_names import quoted
 from wsd.spark import sql
 
 PERIODS = {"year": 4, "month": 7, "day": 10}  # the length of an ISO date that is cut to each
@@ -31,24 +32,14 @@ class Selection(NamedTuple):
 def labels_with_windows(
     selection: Selection, columns: Sequence[str], surest: int | None, shards: str
 ) -> str:
-    """These columns of `labels`, and the window. Two texts with one id leave it unknown.
-
-    `shards` is a predicate on `source`.
-    """
-    named = ", ".join(f"{sql.quoted(name)} AS c{at}" for at, name in enumerate(columns))
-    sides = (
-        f"CASE WHEN min(text_hash) = max(text_hash) THEN first_value(`{side}`) END AS text_{side}"
-        for side in ("before", "after")
-    )
+    """These columns of `labels`, and the window. `shards` is a predicate on `source`."""
+    named = ", ".join(f"{quoted(name)} AS c{at}" for at, name in enumerate(columns))
     rows = f"""
         SELECT * FROM (
             SELECT {named}, {_PLACE}, word, sense, confidence FROM {{labels}}
             WHERE {selection.of_targets} AND {shards} AND {selection.is_wanted}
-        ) l LEFT JOIN (
-            SELECT {_PLACE}, min(position) AS position, min(text_hash) AS text_hash,
-                {", ".join(sides)}
-            FROM {{occurrences}} WHERE {selection.of_targets} AND {shards} GROUP BY {_PLACE}
-        ) o USING ({_PLACE})"""
+        ) l LEFT JOIN ({_windows("{occurrences}", f"{selection.of_targets} AND {shards}")}) o
+        USING ({_PLACE})"""
     order = "source, position, doc_id, start_char, end_char, target"
     if surest:
         # Many labels are equally sure. The hash picks among those as if at random.
@@ -60,6 +51,31 @@ def labels_with_windows(
     return f"SELECT {wanted}, text_before, word, text_after FROM ({rows}) r ORDER BY {order}"
 
 
+def _windows(occurrences: str, where: str) -> str:
+    """One per place. Two texts with one id leave it unknown."""
+    sides = (
+        f"CASE WHEN min(text_hash) = max(text_hash) THEN first_value(`{side}`) END AS text_{side}"
+        for side in ("before", "after")
+    )
+    return f"""
+        SELECT {_PLACE}, min(position) AS position, min(text_hash) AS text_hash, {", ".join(sides)}
+        FROM {occurrences} WHERE {where} GROUP BY {_PLACE}"""
+
+
+def labels_in_context(columns: Sequence[str], labels: str, occurrences: str) -> str:
+    """For Spark only: a view of the two tables, whose names are quoted."""
+    taken = "text_before", "text_after"
+    named = (f"l.{quoted(name)} AS {quoted(unlike(taken, name))}" for name in columns)
+    return f"""
+        SELECT {", ".join(named)}, o.text_before, o.text_after
+        FROM {labels} l LEFT JOIN ({_windows(occurrences, sql.EVERYTHING)}) o USING ({_PLACE})"""
+
+
+def unlike(taken: Collection[str], carried: str) -> str:
+    """The name of a carried column, beside others."""
+    return f"carried_{carried}" if carried in taken else carried
+
+
 def _first(rows: str, group: str, order: str, count: int, rank: str) -> str:
     numbered = f"row_number() OVER (PARTITION BY {group} ORDER BY {order}) AS {rank}"
     return f"SELECT * FROM (SELECT *, {numbered} FROM ({rows}) r) r WHERE {rank} <= {count}"
@@ -67,7 +83,7 @@ def _first(rows: str, group: str, order: str, count: int, rank: str) -> str:
 
 def tallies_by(selection: Selection, column: str, period: str | None) -> str:
     """Per target, value and sense: the labels, and the `Sizes` of all the value's documents."""
-    value = sql.quoted(column)
+    value = quoted(column)
     if period:
         date = "^dddd-dd-dd"[: PERIODS[period] + 1].replace("d", "[0-9]")
         cut = f"substr({value}, 1, {PERIODS[period]})"

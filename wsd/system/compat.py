@@ -47,7 +47,7 @@ def cores_of(session: SparkSession) -> int:
     return session.sparkContext.defaultParallelism
 
 
-def hadoop_reads_zstd(session: SparkSession) -> bool:
+def reads_zstd(session: SparkSession) -> bool:
     """Earlier ones need a native library, which few installations have."""
     return _release(session) >= (4, 1)
 

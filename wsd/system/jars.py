@@ -46,7 +46,8 @@ def _fetch(scratch: Path, folder: Path) -> None:
     script.touch()
     kept.mkdir()
     home = str(installation().home)
-    command = [f"{home}/bin/spark-submit", "--master", "local", "--packages", delta_package()]
+    command = [f"{home}/bin/spark-submit", "--master", "local", "--deploy-mode", "client"]
+    command += ["--packages", delta_package()]
     result = subprocess.run(
         [*command, "--conf", f"spark.jars.ivy={scratch}", str(script)],
         env=os.environ | {"SPARK_HOME": home, "PYSPARK_PYTHON": sys.executable},
@@ -57,6 +58,7 @@ def _fetch(scratch: Path, folder: Path) -> None:
         reasons = [line for line in result.stderr.splitlines() if "Exception" in line]
         raise InputError(
             f"Could not fetch {delta_package()}: {(reasons or [result.stderr])[0][:300]}\n"
+            "Behind a proxy or with a mirror, see docs/operations.md. "
             f"Without a network, copy {folder} from a machine that has run wsd."
         )
     # The other dependencies are older copies of what Spark ships.

@@ -16,11 +16,15 @@ from wsd.core.machine import under_spark_submit
 from wsd.system.compat import cores_of, is_connect, sharing
 from wsd.system.jvm import launch_jvm
 
-_EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
+_EXTENSIONS = "spark.sql.extensions"
+DELTA_SETTINGS = {
+    _EXTENSIONS: "io.delta.sql.DeltaSparkSessionExtension",
+    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+}
 _DEFAULTS = {
     "spark.app.name": "spark-wsd",
     "spark.master": "local[*]",
-    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+    **DELTA_SETTINGS,
     "spark.databricks.delta.snapshotPartitions": "1",
     "spark.sql.execution.arrow.maxBytesPerBatch": "8m",
     "spark.sql.execution.arrow.localRelationThreshold": "2m",
@@ -81,7 +85,7 @@ def _start() -> SparkSession:
     is_local = settings.get("spark.master", "local").partition("[")[0] == "local"
     for key, value in (_DEFAULTS | (_LOCAL_DEFAULTS if is_local else {})).items():
         settings.setIfMissing(key, value)
-    _add_to_list(settings, "spark.sql.extensions", [_EXTENSION])
+    _add_to_list(settings, _EXTENSIONS, [DELTA_SETTINGS[_EXTENSIONS]])
     if is_local:
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     elif jars:
@@ -93,6 +97,11 @@ def _start() -> SparkSession:
     if is_local and not settings.contains("spark.sql.shuffle.partitions"):
         session.conf.set("spark.sql.shuffle.partitions", session.sparkContext.defaultParallelism)
     return session
+
+
+def use_metastore() -> None:
+    """A session that we start then has the catalog that spark-sql has, and not an empty one."""
+    _DEFAULTS["spark.sql.catalogImplementation"] = "hive"
 
 
 def start_spark_early() -> None:

@@ -1,6 +1,6 @@
 """A store's labels for other programs: as rows, as shares, or in their documents."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, zip_longest
@@ -19,7 +19,7 @@ from wsd.spark import sql
 from wsd.store import queries, tables
 from wsd.store.ledger import read_ledger
 from wsd.store.models import active_versions
-from wsd.store.queries import Selection
+from wsd.store.queries import Selection, unlike
 from wsd.store.store import Store
 from wsd.text.forms import forms_of
 from wsd.text.inline import with_inline_senses, with_long_forms
@@ -57,7 +57,7 @@ def selection_of(
 def label_rows(store: Store, selection: Selection, surest: int | None) -> pa.RecordBatchReader:
     """In the order of the corpus; or the surest so many of each sense, each from another text."""
     carried = _carried(store)
-    fields = [*tables.LABELS.schema, *((_unlike(["sentence"], name), _TEXT) for name in carried)]
+    fields = [*tables.LABELS.schema, *((unlike(["sentence"], name), _TEXT) for name in carried)]
     schema = pa.schema([*fields, ("sentence", _TEXT)])
     columns, finish = [*tables.LABELS.schema.names, *carried], partial(_with_sentences, schema)
     parts = {sql.EVERYTHING: _size(store)} if surest else _passes(store)
@@ -101,7 +101,7 @@ def share_rows(store: Store, selection: Selection, by: str) -> pa.RecordBatchRea
     query = queries.tallies_by(selection, column, period)
     size = _size(store) // _TALLIES_PER_WINDOW
     tallies = store.query([query], size, tallied, lambda rows: rows.cast(tallied))
-    schema = _SHARES.set(1, pa.field(_unlike({*_SHARES.names} - {"value"}, column), _TEXT))
+    schema = _SHARES.set(1, pa.field(unlike({*_SHARES.names} - {"value"}, column), _TEXT))
 
     def batches() -> Iterator[pa.RecordBatch]:
         rows = shares(row for batch in tallies for row in batch.to_pylist())
@@ -131,7 +131,7 @@ def write_documents(
     mark = partial(with_long_forms, acronyms) if expand else with_inline_senses if inline else None
     taken = "source", "doc_id", "text", "spans"
     names = {
-        name: _unlike(taken, column_name(name)) for one in shards for name in one.options.carried
+        name: unlike(taken, column_name(name)) for one in shards for name in one.options.carried
     }
     require_delta()
     with progress(f"Exporting {counted(len(shards), 'shard')}"):
@@ -141,10 +141,6 @@ def write_documents(
 
 def _carried(store: Store) -> list[str]:
     return [name for name in store.columns(tables.LABELS) if name not in tables.LABELS.schema.names]
-
-
-def _unlike(taken: Collection[str], carried: str) -> str:
-    return f"carried_{carried}" if carried in taken else carried
 
 
 def _size(store: Store) -> int:

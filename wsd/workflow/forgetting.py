@@ -8,6 +8,7 @@ from wsd.core.errors import InputError
 from wsd.core.wording import list_some
 from wsd.intake.intake import stored_occurrences
 from wsd.readers.corpus.forgetting import id_mark
+from wsd.readers.corpus.listing import resolved
 from wsd.readers.corpus.shards import SKIPPED, Shard
 from wsd.spark.moves import documents_with, text_marks
 from wsd.spark.progress import progress
@@ -15,7 +16,7 @@ from wsd.store.delta import require_delta
 from wsd.store.removal import Removal
 from wsd.store.store import Store
 from wsd.store.writer import Changes, Note
-from wsd.system.files import from_uri, qualify, shown
+from wsd.system.files import from_uri, shown
 from wsd.workflow.run import Run, open_run
 
 # What `forget` has to say goes back to its caller and not into `runs`, since it names what is gone.
@@ -77,7 +78,7 @@ def _paths(sources: Sequence[str]) -> str:
 def _named(run: Run, pattern: str | None) -> list[Shard]:
     named = shards = list(run.ledger.values())
     if pattern:
-        path = qualify(pattern)
+        path = resolved(pattern) or pattern
         folders = f"{path}/", f"{from_uri(pattern)}/"
         named = [one for one in shards if f"{one.path}/".startswith(folders)]
         named = named or [one for one in shards if _matches(one.path, path)]

@@ -3,15 +3,16 @@
 import logging
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wsd.core.errors import InputError
 from wsd.core.records import File
+from wsd.core.table_names import TABLE
 from wsd.core.wording import list_some
 from wsd.readers.corpus.documents import corpus_format
-from wsd.readers.corpus.shards import SKIPPED, Shard
+from wsd.readers.corpus.shards import CATALOGUED, SKIPPED, Shard
 from wsd.readers.files.names import is_archive
 from wsd.readers.options import MAX_REJECTS, ReadOptions
 from wsd.system.files import file_system, list_files, qualify, shown, to_uri
@@ -27,7 +28,7 @@ _IN_A_STORE = (
 
 
 class Entry(NamedTuple):
-    """A file or a Delta table, as it is now."""
+    """A file or a table, as it is now."""
 
     path: str
     size: int
@@ -36,6 +37,8 @@ class Entry(NamedTuple):
     is_hidden: bool = False
 
     def read_with(self, options: ReadOptions) -> Shard:
+        if self.path.startswith(TABLE):
+            return Shard(to_uri(self.path), CATALOGUED, options, self.size, self.stamp)
         format = None if self.is_hidden else corpus_format(self.path, options)
         if format == "delta" and not self.is_table:
             raise InputError(f"{shown(self.path)} is in no Delta table. Leave out --format.")
@@ -54,7 +57,13 @@ class Corpus:
 
     @classmethod
     def at(cls, pattern: str, given: Mapping[str, Any] = {}, store: str | None = None) -> "Corpus":
-        path = qualify(pattern)
+        if not (path := resolved(pattern)):
+            raise InputError(
+                f"{pattern}: Spark's catalog has no such table or view. Check the name, and that "
+                "Spark is set up for your metastore."
+            )
+        if path.startswith(TABLE):
+            return cls(path, [_table_entry(path)], given)
         files = list_files(path, pattern, "corpus")
         if not file_system(path).exists(path):
             path = re.split(r"/[^/]*[*?\[{]", path)[0]
@@ -77,6 +86,21 @@ class Corpus:
             logger.warning("Not read: %s.", skipped)
 
 
+def resolved(pattern: str) -> str | None:
+    """The full form of a path or of a table's name. None if there is no such table."""
+    if not pattern.startswith(TABLE):
+        return qualify(pattern)
+    from wsd.system.catalog import find_table
+
+    return find_table(pattern)
+
+
+def _table_entry(path: str) -> Entry:
+    from wsd.system.catalog import size_and_stamp
+
+    return Entry(path, *size_and_stamp(path))
+
+
 def _skipped(shards: Sequence[Shard]) -> str:
     return list_some([f"{one} ({one.why_skipped})" for one in shards if one.format == SKIPPED])
 
@@ -91,12 +115,21 @@ def list_shards(pattern: str, options: ReadOptions) -> list[Shard]:
 
 def look_again(shard: Shard) -> Shard | None:
     """A known shard with the size and stamp that it has now, or None if it is gone."""
-    files = list(file_system(shard.path).list(shard.path)) if exists(shard) else []
-    now = next((entry for entry in _entries(files) if entry.path == shard.path), None)
+    entries: Iterable[Entry] = ()
+    if shard.format == CATALOGUED:
+        entries = [_table_entry(shard.path)] if resolved(shard.path) == shard.path else []
+    elif exists(shard):
+        entries = _entries(list(file_system(shard.path).list(shard.path)))
+    now = next((entry for entry in entries if entry.path == shard.path), None)
     return now and replace(shard, size=now.size, stamp=now.stamp, gone=False)
 
 
 def exists(shard: Shard) -> bool:
+    if shard.format == CATALOGUED:
+        from wsd.system.catalog import has_metastore
+
+        # A session without one cannot tell.
+        return not has_metastore() or resolved(shard.path) == shard.path
     try:
         return file_system(shard.path).exists(shard.path)
     except InputError:  # this run has no connector for that file system, so it cannot tell

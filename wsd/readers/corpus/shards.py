@@ -12,6 +12,7 @@ from wsd.system.files import from_uri, shown
 from wsd.text.forms import Form
 
 SKIPPED = "skipped"
+CATALOGUED = "table"  # a view, or a table that is not Delta's, which only Spark can read
 SCHEMES = {"conllu": "ud", "tagged": "penn"}  # the formats that supply their own tags
 
 

@@ -7,10 +7,10 @@ from pyspark.errors import AnalysisException
 
 from wsd.core.errors import CutShortError, InputError
 from wsd.readers.corpus.documents import can_split
-from wsd.readers.corpus.shards import SKIPPED, Shard
+from wsd.readers.corpus.shards import CATALOGUED, SKIPPED, Shard
 from wsd.readers.files.compression import DAMAGED
 from wsd.readers.files.names import is_archive, is_compressed, is_never_empty
-from wsd.spark.scans.columns import delta_scan, parquet_scans
+from wsd.spark.scans.columns import parquet_scans, table_scan
 from wsd.spark.scans.local import local_scan
 from wsd.spark.scans.pieces import FILE_COST_BYTES, GONE, Scan, failing_scan
 from wsd.spark.scans.probing import Lines, lines_for_hadoop, probed, shared_columns
@@ -33,8 +33,8 @@ def scans(shards: Sequence[Shard], added_since: dict[str, list[str]]) -> Iterato
     task_bytes = min(max(total // (2 * cores()) * 21 // 20, _MIN_TASK_BYTES), _MAX_TASK_BYTES)
     alike = defaultdict(list)
     for shard in shards:
-        if shard.format == "delta":
-            yield delta_scan(shard, added_since.get(shard.source, []), task_bytes)
+        if shard.format in ("delta", CATALOGUED):
+            yield table_scan(shard, added_since.get(shard.source, []), task_bytes)
         elif shard.format != SKIPPED:
             alike[shard.format, shard.options].append(shard)
     for group in alike.values():
@@ -94,7 +94,7 @@ def _way_to_read(shard: Shard, task_bytes: int) -> str:
     raise InputError(
         "Hadoop cannot stream this kind of file, and it is above the limit of "
         f"{_MAX_UNSTREAMABLE_BYTES >> 20} MiB for one that is fetched whole. Put it on a disk that "
-        "the executors mount, or write it as JSON Lines or CSV, plain or in .gz, .bz2 or .zst."
+        "the executors mount, or write it as JSON Lines or CSV, plain or in .gz or .bz2."
     )
 
 

@@ -1,4 +1,4 @@
-"""Delta tables and large remote Parquet files, which Spark parses."""
+"""Tables and large remote Parquet files, which Spark parses."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,7 +18,7 @@ from wsd.core.records import Document, Record, Reject
 from wsd.readers.corpus.parquet import legacy_instants, parquet_fields, type_at
 from wsd.readers.corpus.path_values import path_values
 from wsd.readers.corpus.screening import Screen
-from wsd.readers.corpus.shards import Shard
+from wsd.readers.corpus.shards import CATALOGUED, Shard
 from wsd.readers.corpus.typed_columns import Fields, column_documents, match_fields, not_text
 from wsd.readers.options import ReadOptions
 from wsd.readers.tables.columns import FieldPath
@@ -33,6 +33,7 @@ from wsd.spark.scans.pieces import (
     task_settings,
 )
 from wsd.spark.scans.probing import footer_of, probed
+from wsd.system.catalog import open_table
 from wsd.system.files import file_system, from_uri, to_uri
 from wsd.system.session import spark_session
 from wsd.text.occurrences import stable_hash
@@ -118,9 +119,10 @@ def _spark_schema(layout: _Layout) -> StructType:
     return schema
 
 
-def delta_scan(shard: Shard, already_read: list[str], task_bytes: int) -> Scan:
+def table_scan(shard: Shard, already_read: list[str], task_bytes: int) -> Scan:
     try:
-        table, fields = _delta_table(shard)
+        table = open_table(shard.path) if shard.format == CATALOGUED else _delta_table(shard)
+        fields = _table_fields(table, shard)
     except InputError as error:
         return failing_scan({shard.source: error}, shard.options)
     if already_read:
@@ -140,15 +142,20 @@ def delta_version(shard: Shard) -> DataFrame:
     return spark_session().read.format("delta").option("versionAsOf", version).load(shard.path)
 
 
-def _delta_table(shard: Shard) -> tuple[DataFrame, Fields]:
+def _delta_table(shard: Shard) -> DataFrame:
     try:
         table = delta_version(shard)
-        found: Any = table.schema
+        _ = table.schema
     except (PySparkException, Py4JJavaError) as error:
         if not file_system(shard.path).exists(f"{shard.path}/_delta_log"):
             raise CutShortError(GONE) from None
         cause = str(getattr(error, "java_exception", error)).partition("\n")[0]
         raise InputError(f"Spark cannot open the Delta table: {cause}") from None
+    return table
+
+
+def _table_fields(table: DataFrame, shard: Shard) -> Fields:
+    found: Any = table.schema
     partitions = path_values(shard.path, shard.options).partitions
     fields = match_fields(_column_tree(found), shard.options, partitions)
     for name in fields.text:
@@ -156,8 +163,8 @@ def _delta_table(shard: Shard) -> tuple[DataFrame, Fields]:
     if found.typeName() not in ("string", "varchar", "char", "binary"):
         raise not_text(fields.text)
     if fields.ids[0] is None:
-        raise InputError("a Delta corpus needs an id column. Name it with --id-column.")
-    return table, fields
+        raise InputError("a table needs an id column. Name it with --id-column.")
+    return fields
 
 
 def _column_tree(schema: StructType) -> dict[str, Any]:
@@ -168,11 +175,11 @@ def _column_tree(schema: StructType) -> dict[str, Any]:
 
 
 def _placed_by_id(record: Record) -> Record:
-    """Compaction moves a Delta table's rows, so only their ids tell them apart."""
+    """A table's rows have no fixed order, so only their ids tell them apart."""
     if not isinstance(record, Document):
         return record
     if record.own_ids[:1] != (record.doc_id,):
-        return Reject(0, "a row of a Delta corpus has no id")
+        return Reject(0, "a row of a table has no id")
     return record._replace(position=stable_hash(record.doc_id))
 
 

@@ -19,7 +19,9 @@ from wsd.readers.files.names import is_archive, is_compressed
 from wsd.readers.tables.columns import find_field
 from wsd.readers.tables.json_values import is_beyond_lines
 from wsd.spark.scans.pieces import GONE
+from wsd.system.compat import reads_zstd
 from wsd.system.files import file_system
+from wsd.system.session import spark_session
 
 _HADOOP_CODECS = (".gz", ".bz2", ".zst", ".deflate")
 _PEEK_BYTES = 1 << 12
@@ -61,7 +63,7 @@ def lines_for_hadoop(shard: Shard) -> Lines:
         beginning = decompressed(name, file).read(_PEEK_BYTES)
     if name.endswith(".bz2") and not _ends_like_bzip2(file):
         raise CutShortError(DAMAGED)
-    if name.endswith(".zst") and _has_long_window(file):
+    if name.endswith(".zst") and (_has_long_window(file) or not reads_zstd(spark_session())):
         return Lines.NONE
     if shard.format == "jsonl" and is_beyond_lines(beginning):
         return Lines.TEXT if b"\n" in beginning.strip() else Lines.NONE

@@ -1,0 +1,84 @@
+"""The command on a machine that has a Spark of its own, with that site's settings."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from planted import CONFIG, documents, read_table, write_jsonl
+
+from wsd.core.errors import InputError
+from wsd.system.installation import Installation, installation
+
+ROOT = Path(__file__).parents[2]
+HOMES = [
+    *ROOT.glob(".venv/lib/*/site-packages/pyspark"),
+    *ROOT.glob("build/spark-*/lib/*/site-packages/pyspark"),
+]
+
+
+@pytest.fixture
+def bootstrap(tmp_path):
+    (tmp_path / "words.yaml").write_text(CONFIG)
+    write_jsonl(tmp_path / "a.jsonl", documents(40))
+
+    def run(settings="", corpus="a.jsonl", **environment):
+        (conf := tmp_path / "conf").mkdir(exist_ok=True)
+        (conf / "spark-defaults.conf").write_text(settings)
+        environment = os.environ | {"SPARK_CONF_DIR": str(conf)} | environment
+        options = "--config", "words.yaml", "--corpus", corpus, "--store", "store"
+        command = [sys.executable, "-m", "wsd", "bootstrap", *options]
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+
+    return run
+
+
+def test_the_sites_own_spark_and_collector_are_used(bootstrap, tmp_path):
+    others = [home for home in HOMES if Installation.at(home).version != installation().version]
+    home = [*others, installation().home][0]
+    settings = (
+        "spark.driver.extraJavaOptions -Xss2m \\\n  -XX:+UseG1GC\nspark.eventLog.enabled true\n"
+    )
+    settings += f"spark.eventLog.dir {tmp_path}\nspark.eventLog.compress false\n"
+    done = bootstrap(settings, SPARK_HOME=str(home))
+    assert done.returncode == 0, done.stderr
+    assert "WARNING" not in done.stderr
+    assert {sense for (sense,) in read_table(tmp_path / "store", "labels", "sense")} >= {"bird"}
+    [events] = [
+        file
+        for file in tmp_path.rglob("*local-*")
+        if file.is_file() and file.stat().st_size and file.suffix != ".crc"
+    ]
+    assert f'"Spark Version":"{Installation.at(home).version}"' in events.read_text()
+
+
+def test_a_jvm_that_does_not_start_says_why(bootstrap):
+    done = bootstrap("spark.driver.extraJavaOptions -Xss1k")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert (
+        "did not start" in done.stderr
+        and done.stderr.count("stack size specified is too small") == 1
+    )
+
+
+def test_a_jvm_without_memory_says_so(bootstrap, tmp_path):
+    # Spark holds a line of a file that it splits several times over.
+    write_jsonl(tmp_path / "long.jsonl", [{"text": "crane " + "x" * (60 << 20)}])
+    done = bootstrap("spark.driver.memory 150m\nspark.testing.reservedMemory 0", "long.jsonl")
+    assert done.returncode == 1
+    assert "ran out of memory" in done.stderr.splitlines()[-1]
+    assert "Traceback" not in done.stderr and "Connection refused" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("jar", "cause"), [("other.jar", "holds no Spark"), ("spark-core_2.12-3.4.1.jar", "3.5 to 4.2")]
+)
+def test_an_unfit_spark_home_is_named(tmp_path, monkeypatch, jar, cause):
+    (tmp_path / "jars").mkdir()
+    (tmp_path / "jars" / jar).touch()
+    monkeypatch.setenv("SPARK_HOME", str(tmp_path))
+    with pytest.raises(InputError, match=cause):
+        installation()
