@@ -76,6 +76,7 @@ def _java_options(spark: Installation) -> str:
 
 
 def _launch(settings: SparkConf) -> None:
+    _last_lines.clear()
     reading, writing = os.pipe()
     relay = threading.Thread(target=_relay, args=[os.fdopen(reading, "rb")], daemon=True)
     relay.start()

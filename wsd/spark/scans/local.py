@@ -15,6 +15,7 @@ from wsd.readers.corpus.screening import Screen
 from wsd.readers.corpus.shards import Shard
 from wsd.readers.files.names import is_archive
 from wsd.spark.scans.pieces import FILE_COST_BYTES, Piece, Scan
+from wsd.system.compat import share
 from wsd.system.files import from_uri, shown
 from wsd.system.session import spark_session
 
@@ -24,7 +25,7 @@ _Part = tuple[str, tuple[int, int]]  # a source, and which of how many shares of
 def local_scan(shards: Sequence[Shard], task_bytes: int, optional: tuple[str, ...]) -> Scan:
     format, options = shards[0].format, shards[0].options
     tasks = _even_tasks(shards, task_bytes)
-    parts = spark_session().sparkContext.broadcast(tasks)
+    parts = share(spark_session(), tasks)
 
     def records(path: str, part: tuple[int, int], screen: Screen | None) -> Iterator[Record]:
         try:
