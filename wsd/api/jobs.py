@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import Any
 
@@ -72,7 +72,7 @@ def _job(
         classic_session()
         opened = Store(os.fspath(store))
         listed = replace(Corpus.at(os.fspath(corpus), given, opened.path), max_rejects=max_rejects)
-        with registered(opened, database) if database else nullcontext():
+        with registered(opened, database):
             yield opened, listed
 
 

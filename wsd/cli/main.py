@@ -20,8 +20,7 @@ _FAILED, _WRONG_INPUT, _SHARDS_WAIT, _INTERRUPTED = 1, 2, 3, 130
 _LINES_OF_A_FAILURE = 6
 _LEAST = {"groups": 2, "count": 1, "keep_versions": 1, "rules": 0, "surest": 1}
 _SILENCE = logging.NullHandler()  # py4j would log a traceback for each call to a dead JVM
-_WITH_SPARK = ("explore", "runs")
-_SPARK_IF = {"audit": "output", "export": "corpus"}  # these need it only with that option
+_WITH_SPARK = ("bootstrap", "train", "forget")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -68,8 +67,7 @@ def _run(arguments: argparse.Namespace) -> None:
 
         use_metastore()
     inputs = Inputs(arguments)
-    option = _SPARK_IF.get(arguments.module)
-    if arguments.module in _WITH_SPARK or (option and getattr(arguments, option)):
+    if _surely_needs_spark(arguments, inputs):
         from wsd.system.session import start_spark_early
 
         start_spark_early()
@@ -78,6 +76,14 @@ def _run(arguments: argparse.Namespace) -> None:
     gc.freeze()
     gc.enable()
     getattr(module, arguments.command)(arguments, inputs)
+
+
+def _surely_needs_spark(arguments: argparse.Namespace, inputs: Inputs) -> bool:
+    if arguments.module == "explore":
+        return not inputs.corpus.is_small
+    if arguments.command == "export":
+        return bool(arguments.corpus)
+    return arguments.command in _WITH_SPARK or (arguments.command == "audit" and arguments.output)
 
 
 def _leave_at_once(*_: object) -> None:

@@ -77,16 +77,18 @@ def _add_exploring(add: Callable) -> None:
 def _add_learning(add: Callable) -> None:
     summary = "Learn senses from seeds, and label the corpus."
     options = _seeds, _corpus, _store, _method, _encoder, _promotion
-    add("bootstrap", "runs", summary, *options, _database, _json)
+    add("bootstrap", "learning", summary, *options, _database, _json)
 
     summary = "Learn senses from labelled examples or a dictionary, and label a corpus if given."
     inputs = partial(_inputs, corpus=False, examples=False)
-    option = add("train", "runs", summary, inputs, _store, _training, _promotion, _database, _json)
+    option = add(
+        "train", "learning", summary, inputs, _store, _training, _promotion, _database, _json
+    )
     teaching = "the encoder labels --corpus for the rules to learn from, and is then dropped"
     option("--teach-only", action="store_true", help=teaching)
 
     summary = "Label the shards that are new or changed, with the active models."
-    add("label", "runs", summary, _corpus, _store, _database, _json)
+    add("label", "upkeep", summary, _corpus, _store, _database, _json)
 
     summary = "Label marked examples, and write a JSON line for each."
     option = add("predict", "scoring", summary, _examples, _store, _output)
@@ -115,7 +117,7 @@ def _add_looking(add: Callable) -> None:
     option("--count", type=int, default=20, help="rows per target (default: 20)")
 
     summary = "Take back a file from `wsd review`. Its answers always win, and teach the model."
-    option = add("correct", "runs", summary, _store, _json)
+    option = add("correct", "learning", summary, _store, _json)
     option("file", metavar="FILE", help="the CSV file or workbook, with `sense` filled in")
 
     summary = "Print each list's rules with their senses' counts, as Yarowsky (2000) does."
@@ -153,26 +155,26 @@ def _add_upkeep(add: Callable) -> None:
     add("models", "listings", "List the versions of each target's model.", _store, _targets, _json)
 
     summary = "Compare two versions: their rules, and the labels that would flip."
-    option = add("diff", "runs", summary, _store, _targets, _json)
+    option = add("diff", "upkeep", summary, _store, _targets, _json)
     option("old", type=int, nargs="?", help="a version (default: the active one)")
     option("new", type=int, help="the version to compare with it")
 
     summary = "Make a stored version the active one, and relabel with it."
-    add("promote", "runs", summary, _store, _targets, _json)("version", type=int)
+    add("promote", "upkeep", summary, _store, _targets, _json)("version", type=int)
 
     summary = "Undo the last promotion, and relabel with the models that were active before it."
-    add("rollback", "runs", summary, _store, _targets, _json)
+    add("rollback", "upkeep", summary, _store, _targets, _json)
 
     add("runs", "listings", "List the store's runs, with their counts and flags.", _store, _json)
 
     summary = "Remove shards, documents or targets from every table that holds them."
-    option = add("forget", "runs", summary, _store)
+    option = add("forget", "upkeep", summary, _store)
     option("--shard", metavar="PATH", help="a file, folder or glob; it need not exist")
     option("--doc-id", nargs="+", default=[], help="only these documents of one shard")
     option("--target", nargs="+", help="these targets, with all their models and labels")
 
     summary = "Drop old models, compact the tables, and delete files unused for seven days."
-    option = add("maintain", "runs", summary, _store)
+    option = add("maintain", "upkeep", summary, _store)
     keeping = "per target, keep the N newest models and the N last active (default: 10)"
     option("--keep-versions", type=int, default=10, metavar="N", help=keeping)
 

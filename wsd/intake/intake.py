@@ -20,15 +20,17 @@ from wsd.spark import sql
 from wsd.spark.extract import Extraction, analysed
 from wsd.spark.frames import cached, carried_values, frame_of, release, union
 from wsd.store import tables
-from wsd.store.delta import Write
+from wsd.store.delta import Write, require_delta
 from wsd.store.runs import RunRecord
 from wsd.store.store import Store
 from wsd.system.files import from_uri, shown
 from wsd.text.analysis import Analysis
 from wsd.text.forms import Form
-from wsd.text.occurrences import OCCURRENCES
+from wsd.text.occurrences import OCCURRENCES, TEXT_ORDER
 
 logger = logging.getLogger(__name__)
+
+_FEW_OCCURRENCES = 200_000
 
 
 class Intake:
@@ -42,7 +44,7 @@ class Intake:
         forms: Mapping[str, frozenset[Form]],
         analyses: Mapping[str, Analysis],
     ) -> None:
-        self._known, self._analyses = ledger, analyses
+        self._store, self._known, self._analyses = store, ledger, analyses
         self._stored = cache(partial(stored_occurrences, store))  # opening it takes a second
         self._wanted = frozenset(Search(name, forms[name], analyses[name].key) for name in forms)
         listed = with_inherited_options(corpus, ledger)
@@ -58,6 +60,8 @@ class Intake:
     def read(self, *, is_strict: bool) -> None:
         plan, ledger = self.plan, self._known
         self._log_rereading()
+        if plan.read or plan.reanalyse:
+            require_delta()
         self.reading = Reading(self.extraction, ledger, plan, self._wanted, self._stored)
         self.reading.read(self._fallbacks, is_strict=is_strict)
         self.reading.follow_moves()
@@ -115,10 +119,21 @@ class Intake:
         moved = self.replaced - set(self.reading.shards)
         return [*read, *(replace(self._known[source], stamp=None, gone=False) for source in moved)]
 
+    @property
+    def carried(self) -> list[str]:
+        return sorted({name for one in self.ledger.values() for name in one.options.carried})
+
+    def stored_here(self, predicate: str) -> pa.Table | None:
+        """These stored rows, if they are few and no other row of the store changes."""
+        if self.extraction.reports or self.replaced or self.plan.reanalyse:
+            return None
+        return few_occurrences(self._store, self.rows, predicate)
+
+    def has_stored(self, predicate: str) -> bool:
+        return predicate != sql.NOTHING and bool(self.shrunk or set(self._known) - self.replaced)
+
     def stored(self, predicate: str) -> list[DataFrame]:
-        if predicate == sql.NOTHING or not (self.shrunk or set(self._known) - self.replaced):
-            return []
-        return [self._kept.where(predicate)]
+        return [self._kept.where(predicate)] if self.has_stored(predicate) else []
 
     def occurrences(self, targets: Collection[str]) -> DataFrame:
         """All that the store will hold of these targets."""
@@ -140,7 +155,8 @@ class Intake:
         rejects = pa.Table.from_pylist(skipped, tables.REJECTS.schema)
         if self.extraction.rejected:
             rejects = frame_of(rejects).unionByName(self.extraction.rejects)
-        yield Write(tables.REJECTS, rejects, replaced)
+        skipped_sources = {shard.source for shard in self.reading.skipped}
+        yield Write(tables.REJECTS, rejects, sql.is_in("source", self.replaced | skipped_sources))
 
     def report_to(self, record: RunRecord) -> None:
         record.shards_read, record.shards_unchanged = (
@@ -155,10 +171,18 @@ class Intake:
         record.warnings += self._warnings
 
 
+def few_occurrences(store: Store, total: int, predicate: str) -> pa.Table | None:
+    """In order, in memory; or None if the store has so many in `total` that Spark is quicker."""
+    if total > _FEW_OCCURRENCES or not store.queries_here(total):
+        return None
+    return store.read(tables.OCCURRENCES, predicate).sort_by([(n, "ascending") for n in TEXT_ORDER])
+
+
 def stored_occurrences(store: Store) -> DataFrame:
     """The table keeps carried values as a map, for those who query it. Python gets JSON."""
     if not store.exists(tables.OCCURRENCES):
         return frame_of(OCCURRENCES.empty_table())
+    require_delta()
     rows = store.frame(tables.OCCURRENCES).withColumn("carried", F.to_json("carried"))
     for name in set(OCCURRENCES.names) - set(rows.columns):  # format 1 lacks some
         rows = rows.withColumn(name, F.lit(None).cast("string"))

@@ -112,8 +112,8 @@ class Reading:
         emptied += self._emptied_by_an_interrupted_run()
         gone = [shard for shard in self._plan.gone if shard.source not in emptied]
         if self._ledger:
-            fresh = self.extraction.tokenized
-            self.moves = follow_documents(self._stored, self._ledger, gone, fresh, self.readable)
+            rows = self._stored, lambda: self.extraction.tokenized
+            self.moves = follow_documents(*rows, self._ledger, gone, self.readable)
         self.moves = self.moves._replace(
             remaining={**self.moves.remaining, **dict.fromkeys(emptied, 0)}
         )

@@ -1,21 +1,24 @@
 """A run's new labels: of what it has read, and of the stored occurrences that it redoes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
-from pyspark.sql import Window
+import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import functions as F
 
-from wsd.core.config import OTHER
 from wsd.encoder.vectors import VECTOR_COLUMNS
 from wsd.intake.carried import column_name
 from wsd.intake.intake import Intake
-from wsd.model.defined import DEFINED_PATTERN
-from wsd.model.target_model import TargetModel
+from wsd.model.labelling import LABELS
+from wsd.model.tallying import TALLY_COLUMNS, TALLY_KEY, label_for_tallies
+from wsd.model.target_model import Models
 from wsd.spark import sql
 from wsd.spark.frames import (
     MANY_TARGETS,
+    ROWS_PER_BLOCK,
     by_document,
     cached,
     carried_values,
@@ -31,21 +34,19 @@ from wsd.store.delta import Write
 from wsd.store.runs import TargetSummary
 from wsd.store.store import Store
 from wsd.text.forms import count_forms
+from wsd.text.occurrences import of_targets
 
 _UNLISTED_SHOWN = 3
 
+Tally = Sequence[Any]  # the `TALLY_KEY`, and the labels and votes that have it
 
-class NewLabels:
+
+class LabelsOnSpark:
     """Cached, so that counting them and writing them labels only once."""
 
-    def __init__(
-        self, store: Store, intake: Intake, redone: str, models: Mapping[str, TargetModel]
-    ) -> None:
+    def __init__(self, store: Store, intake: Intake, redone: str, models: Models) -> None:
         """`redone` is a predicate for the stored occurrences that are labelled again."""
-        self._models = models
-        self._carried = sorted(
-            {name for one in intake.ledger.values() for name in one.options.carried}
-        )
+        self._carried = intake.carried
         fresh, stored = intake.fresh, intake.stored(redone)
         if not any(model.needs_windows for model in models.values()):
             analyses = [model.analysis for model in models.values()]
@@ -63,43 +64,63 @@ class NewLabels:
     def close(self) -> None:
         release(self._labels)
 
-    def summaries(self) -> list[TargetSummary]:
-        senses: dict[str, dict[str | None, tuple[int, float]]] = defaultdict(dict)
-        words: dict[str, Counter[str]] = defaultdict(Counter)
-        document = "target", "source", "doc_id"
-        tallies = self._labels.groupBy(*document, "sense", "word").count()
-        vote = F.col("count") / F.sum("count").over(Window.partitionBy(*document))
-        groups = tallies.withColumn("vote", vote).groupBy("target", "sense", "word")
+    def tallies(self) -> Iterable[Tally]:
         with progress("Labelling"):
-            for target, sense, word, labels, votes in groups.sum("count", "vote").collect():
-                earlier = senses[target].get(sense, (0, 0.0))
-                senses[target][sense] = earlier[0] + labels, earlier[1] + votes
-                words[target][word] += labels
-        unlisted = self._unlisted_long_forms()
-        return [
-            replace(
-                TargetSummary.of(name, model.version, senses[name]),
-                forms=count_forms(words[name], model.target),
-                unlisted=unlisted[name],
-            )
-            for name, model in sorted(self._models.items())
-            if name in senses
-        ]
-
-    def _unlisted_long_forms(self) -> dict[str, dict[str, int]]:
-        """The commonest of each acronym, with their labels."""
-        found: dict[str, dict[str, int]] = defaultdict(dict)
-        if any(model.target.acronym for model in self._models.values()):
-            long_form = F.regexp_extract("rule", DEFINED_PATTERN, 1).alias("long_form")
-            others = self._labels.where(F.col("sense") == OTHER).select("target", long_form)
-            counts = others.where("long_form != ''").groupBy("target", "long_form").count()
-            order = Window.partitionBy("target").orderBy(F.desc("count"), "long_form")
-            ranked = counts.withColumn("rank", F.row_number().over(order))
-            for row in ranked.where(f"rank <= {_UNLISTED_SHOWN}").sort("rank").collect():
-                found[row["target"]][row["long_form"]] = row["count"]
-        return found
+            return self._labels.groupBy(*TALLY_KEY).agg(F.count("*"), F.sum("vote")).collect()
 
     def writes(self, outdated: str) -> list[Write]:
         columns = {column_name(name): carried_values()[name] for name in self._carried}
-        labels = self._labels.withColumns(columns).drop("carried", *VECTOR_COLUMNS.names)
+        labels = self._labels.drop(*TALLY_COLUMNS.names, *VECTOR_COLUMNS.names)
+        labels = labels.withColumns(columns).drop("carried")
         return [Write(tables.LABELS, labels, outdated), *vectors.new_vectors(self._labels)]
+
+
+class LabelsHere:
+    """For stored occurrences that are so few that Spark would take longer to start."""
+
+    def __init__(self, intake: Intake, occurrences: pa.Table, models: Models) -> None:
+        self._carried = intake.carried
+        batches = of_targets(occurrences, models).to_batches()
+        columns = [*LABELS, tables.OCCURRENCES.schema.field("carried"), *TALLY_COLUMNS]
+        schema = pa.schema(columns)
+        with progress("Labelling"):
+            parts = label_for_tallies(batches, models, ROWS_PER_BLOCK)
+            selected = (part.select(schema.names) for part in parts)
+            self._labels = pa.concat_tables([schema.empty_table(), *selected])
+
+    def tallies(self) -> Iterable[Tally]:
+        sums = self._labels.group_by(TALLY_KEY).aggregate([("vote", "count"), ("vote", "sum")])
+        return [list(row.values()) for row in sums.to_pylist()]
+
+    def writes(self, outdated: str) -> list[Write]:
+        labels = self._labels.select(LABELS.names)
+        for name in self._carried:
+            values = pc.map_lookup(self._labels["carried"], pa.scalar(name), "first")
+            labels = labels.append_column(column_name(name), values)
+        return [Write(tables.LABELS, labels, outdated)]
+
+
+def summaries(tallies: Iterable[Tally], models: Models) -> list[TargetSummary]:
+    senses: dict[str, dict[str | None, tuple[int, float]]] = defaultdict(dict)
+    words: dict[str, Counter[str]] = defaultdict(Counter)
+    unlisted: dict[str, Counter[str]] = defaultdict(Counter)
+    # In order, so that forms and long forms that are equally common are listed alike each time.
+    for target, sense, word, long_form, labels, votes in sorted(tallies, key=_spelling):
+        earlier = senses[target].get(sense, (0, 0.0))
+        senses[target][sense] = earlier[0] + labels, earlier[1] + votes
+        words[target][word] += labels
+        if long_form:
+            unlisted[target][long_form] += labels
+    return [
+        replace(
+            TargetSummary.of(name, model.version, senses[name]),
+            forms=count_forms(words[name], model.target),
+            unlisted=dict(unlisted[name].most_common(_UNLISTED_SHOWN)),
+        )
+        for name, model in sorted(models.items())
+        if name in senses
+    ]
+
+
+def _spelling(tally: Tally) -> tuple[str, str]:
+    return tally[3] or "", tally[2]

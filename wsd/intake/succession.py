@@ -35,12 +35,12 @@ def empty_and_moved(gone: Sequence[Shard], new: Sequence[Shard]) -> list[str]:
 
 def follow_documents(
     read_stored: Callable[[], DataFrame],
+    fresh: Callable[[], DataFrame],
     ledger: Mapping[str, Shard],
     gone: Sequence[Shard],
-    fresh: DataFrame,
     read: Collection[Shard],
 ) -> Moves:
-    """`fresh` has the occurrences of the shards that were just `read`."""
+    """`fresh` gives the occurrences of the shards that were just `read`."""
     gone = [shard for shard in gone if shard.occurrences or shard.forgotten or not shard.stamp]
     newest = 1 + max(shard.added for shard in ledger.values())
     changed = [
@@ -61,7 +61,7 @@ def follow_documents(
     if not (earlier and (changed or copies)):
         return Moves()
     stored = read_stored()
-    parts = [(fresh, changed), (stored, copies)]
+    parts = [(fresh(), changed), (stored, copies)]
     later = union(documents_of(rows, shards) for rows, shards in parts if shards)
     sources = {shard.source for shard in gone}
     moves = find_moves(stored, list(earlier.values()), sources, later)

@@ -1,8 +1,9 @@
 """What learning asks of a corpus's occurrences, and the answer for a table that fits in memory."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,6 +21,8 @@ from wsd.text.occurrences import (
 )
 
 NO_EXAMPLES = example_table([])
+PLACE_IN_TEXT = ("text_hash", "start_char", "end_char")
+WORD_KEY = ["target", "word", "text_hash", "start_char"]
 
 Fitter = Callable[[str, pa.Table], TargetModel]  # from a target's name and rows
 
@@ -30,7 +33,7 @@ class Draw(NamedTuple):
     targets: Collection[str]
     limit: int  # per target
     senses: Callable[[str, pa.Table], list[str | None]] | None = None  # keeps the rows that get one
-    key: Sequence[str] = ("text_hash", "start_char", "end_char")  # rows alike in it count once
+    key: Sequence[str] = PLACE_IN_TEXT  # rows alike in it count once
     per_sense: bool = False  # whether the limit holds for each of the `senses`
 
     def labelled(self, occurrences: pa.Table) -> Iterator[pa.Table]:
@@ -49,6 +52,11 @@ class Source(Protocol):
     def evidence(self) -> AbstractContextManager[Evidence]:
         """For passes over all of the occurrences."""
 
+    def sample(self, draw: Draw) -> pa.Table: ...
+
+    def words(self, draw: Draw | None = None) -> dict[str, Counter[str]]:
+        """Per target, how often each word occurs as it is written. A document counts once."""
+
     def fit_each(
         self, fit: Fitter, examples: pa.Table, draws: Sequence[Draw], encoder: Encoder | None
     ) -> dict[str, TargetModel]:
@@ -61,7 +69,16 @@ class TableSource:
         self._occurrences = occurrence_table([]) if occurrences is None else occurrences
 
     def evidence(self) -> AbstractContextManager[Evidence]:
-        return nullcontext(TableEvidence(self._occurrences))
+        return nullcontext(TableEvidence(_distinct(self._occurrences, ("target", *PLACE_IN_TEXT))))
+
+    def sample(self, draw: Draw) -> pa.Table:
+        return pa.concat_tables([*self._drawn(draw)] or [self._occurrences[:0]])
+
+    def words(self, draw: Draw | None = None) -> dict[str, Counter[str]]:
+        rows = self.sample(draw) if draw else self._occurrences
+        distinct = rows.group_by(WORD_KEY).aggregate([])
+        counts = distinct.group_by(WORD_KEY[:2]).aggregate([([], "count_all")])
+        return words_by_target(row.values() for row in counts.to_pylist())
 
     def fit_each(
         self, fit: Fitter, examples: pa.Table, draws: Sequence[Draw], encoder: Encoder | None
@@ -74,12 +91,24 @@ class TableSource:
         rows = of_targets(self._occurrences, draw.targets)
         parts = draw.labelled(rows) if draw.senses else (own for _, own in by_target(rows))
         for own in parts:
-            own = own.sort_by([(name, "ascending") for name in draw.key])
-            own = own.filter(changes(own, draw.key))
-            own = _first_of_each_sense(own, draw.limit) if draw.per_sense else own[: draw.limit]
-            yield with_columns(
-                own, {key: pa.repeat(one, len(own)) for key, one in DRAWN_FROM.items()}
-            )
+            own = _distinct(own, draw.key)
+            yield _first_of_each_sense(own, draw.limit) if draw.per_sense else own[: draw.limit]
+
+
+def _distinct(rows: pa.Table, key: Sequence[str]) -> pa.Table:
+    """One row for each value of the key, in its order."""
+    rows = rows.sort_by([(name, "ascending") for name in key])
+    if not (is_first := changes(rows, key)).all():
+        rows = rows.filter(is_first)
+    return with_columns(rows, {name: pa.repeat(one, len(rows)) for name, one in DRAWN_FROM.items()})
+
+
+def words_by_target(counts: Iterable[Iterable[Any]]) -> dict[str, Counter[str]]:
+    """From rows of a target, a word and a count."""
+    words: dict[str, Counter[str]] = defaultdict(Counter)
+    for target, word, count in sorted(map(tuple, counts)):
+        words[target][word] = count
+    return words
 
 
 def _first_of_each_sense(rows: pa.Table, limit: int) -> pa.Table:

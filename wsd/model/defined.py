@@ -15,7 +15,7 @@ from wsd.text.long_forms import long_form_key, senses_by_key
 
 DEFINED = 'defined in the document as "{}"'
 PART_OF = 'part of "{}"'
-DEFINED_PATTERN = "^" + re.escape(DEFINED).replace(r"\{\}", "(.*)") + "$"
+DEFINED_PATTERN = "^" + re.escape(DEFINED).replace(r"\{\}", "(?P<long_form>.*)") + "$"
 # A definition can be misread, and two long forms can be one thing, however clear the context is.
 MOST_CONFIDENCE = 0.99
 # How much of the probability each takes. The rules share the rest.

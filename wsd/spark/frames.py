@@ -18,7 +18,7 @@ from wsd.core.table_names import quoted
 from wsd.system.compat import Batches, from_arrow, per_group, to_arrow
 from wsd.system.session import cores, spark_session
 from wsd.text.analysis import SUPPLIED, Analysis
-from wsd.text.occurrences import DOCUMENT_KEY
+from wsd.text.occurrences import TEXT_ORDER
 
 ROWS_PER_BLOCK = 20_000
 MANY_TARGETS = 50
@@ -91,7 +91,7 @@ def by_document(occurrences: DataFrame, rows: int, targets: int = 1) -> DataFram
 
 
 def in_order(occurrences: DataFrame) -> DataFrame:
-    return occurrences.sortWithinPartitions("target", *DOCUMENT_KEY, "start_char", "end_char")
+    return occurrences.sortWithinPartitions(*TEXT_ORDER)
 
 
 def without_needless_windows(occurrences: DataFrame, analyses: Iterable[Analysis]) -> DataFrame:

@@ -4,11 +4,12 @@ import logging
 import re
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from py4j.protocol import Py4JError
+from pyspark import SparkContext
 
 from wsd.core.errors import InputError
-from wsd.system.compat import is_connect
-from wsd.system.session import spark_session
 
 logger = logging.getLogger(__name__)
 
@@ -17,20 +18,17 @@ _SECONDS_BETWEEN_REPORTS = 10
 
 @contextmanager
 def progress(description: str) -> Iterator[None]:
-    session, done = spark_session(), threading.Event()
+    done = threading.Event()
 
     def report() -> None:
-        tracker = session.sparkContext.statusTracker()
         while not done.wait(_SECONDS_BETWEEN_REPORTS):
-            stages = list(filter(None, map(tracker.getStageInfo, tracker.getActiveStageIds())))
-            if stages:
-                finished = sum(stage.numCompletedTasks for stage in stages)
-                total = sum(stage.numTasks for stage in stages)
-                logger.info("%s: %d of %d tasks done", description, finished, total)
+            # There is none through Connect, or if the work needs no Spark.
+            if context := SparkContext._active_spark_context:
+                with suppress(Py4JError, ConnectionError):
+                    _log_tasks(description, context)
 
     logger.info("%s", description)
-    if not is_connect(session):
-        threading.Thread(target=report, daemon=True).start()
+    threading.Thread(target=report, daemon=True).start()
     try:
         yield
     except Exception as error:
@@ -41,3 +39,11 @@ def progress(description: str) -> Iterator[None]:
         raise
     finally:
         done.set()
+
+
+def _log_tasks(description: str, context: SparkContext) -> None:
+    tracker = context.statusTracker()
+    if stages := list(filter(None, map(tracker.getStageInfo, tracker.getActiveStageIds()))):
+        finished = sum(stage.numCompletedTasks for stage in stages)
+        total = sum(stage.numTasks for stage in stages)
+        logger.info("%s: %d of %d tasks done", description, finished, total)

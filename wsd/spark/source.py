@@ -1,6 +1,6 @@
 """A corpus's occurrences on Spark, as learning sees them. Each target is fitted on an executor."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 
@@ -10,7 +10,7 @@ from pyspark.sql import functions as F
 
 from wsd.encoder.vectors import Encoder
 from wsd.learn.seeds.evidence import Evidence
-from wsd.learn.source import DRAWN_FROM, Draw, Fitter
+from wsd.learn.source import DRAWN_FROM, WORD_KEY, Draw, Fitter, words_by_target
 from wsd.model import portable
 from wsd.model.target_model import TargetModel
 from wsd.spark import sql
@@ -38,13 +38,8 @@ class SparkSource:
         return to_arrow(self._drawn(draw).drop(ORIGIN))
 
     def words(self, draw: Draw | None = None) -> dict[str, Counter[str]]:
-        """Per target, how often each word occurs as it is written. A document counts once."""
-        rows = self._drawn(draw) if draw else self._occurrences
-        distinct = rows.select("target", "word", "text_hash", "start_char").distinct()
-        counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for target, word, count in distinct.groupBy("target", "word").count().collect():
-            counts[target][word] = count
-        return counts
+        distinct = (self._drawn(draw) if draw else self._occurrences).select(*WORD_KEY).distinct()
+        return words_by_target(distinct.groupBy(*WORD_KEY[:2]).count().collect())
 
     def fit_each(
         self, fit: Fitter, examples: pa.Table, draws: Sequence[Draw], encoder: Encoder | None

@@ -19,8 +19,11 @@ _OURS = "The labels of spark-wsd, each with the text before and after it"
 
 
 @contextmanager
-def registered(store: Store, database: str) -> Iterator[None]:
+def registered(store: Store, database: str | None) -> Iterator[None]:
     """Around a run. A name that is taken stops it before it begins."""
+    if not database:
+        yield
+        return
     parts = name_parts(database)
     missing = _unregistered(store, parts)
     try:

@@ -1,4 +1,4 @@
-"""What Spark does to one table: writing and deleting rows, and tidying or erasing its past."""
+"""What is done to one table: writing and deleting rows, and tidying or erasing its past."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +13,7 @@ from wsd.core.errors import InputError
 from wsd.core.table_names import quoted
 from wsd.spark import sql
 from wsd.spark.frames import frame_of
+from wsd.store import local_delta
 from wsd.store.store import Store
 from wsd.store.tables import TableSpec
 from wsd.system.catalog import AS_WRITTEN
@@ -31,7 +32,10 @@ _PROPERTIES = {
 
 
 class Write(NamedTuple):
-    """Rows to add, and a predicate for the old ones that go in the same commit."""
+    """Rows to add, and a predicate for the old ones that go in the same commit.
+
+    Rows that the driver holds must meet that predicate too, unless it is `NOTHING`.
+    """
 
     table: TableSpec
     rows: DataFrame | pa.Table | list[dict]
@@ -48,7 +52,7 @@ def require_delta() -> None:
 
 
 def delta_settings() -> AbstractContextManager[None]:
-    """The session settings under which every function below must run."""
+    """The session settings under which Spark must change a table."""
     require_delta()
     # Table defaults such as column mapping would keep other programs from reading the store.
     defaults = (key for key in setting_names(spark_session()) if key.startswith(_TABLE_DEFAULTS))
@@ -69,34 +73,60 @@ def together(steps: Iterable[Callable[[], None]]) -> None:
             future.result()
 
 
+def is_changed_here(store: Store, table: TableSpec, occurrences: int = 0) -> bool:
+    """Whether that needs no Spark, given how many occurrences the change concerns."""
+    if not store.queries_here(occurrences):
+        return False
+    return not store.exists(table) or local_delta.is_plain(store.folder_of(table))
+
+
+def needs_spark(store: Store, one: Write) -> bool:
+    return isinstance(one.rows, DataFrame) or not is_changed_here(store, one.table)
+
+
 def write(store: Store, *writes: Write) -> None:
     """A commit for each that changes anything, in this order."""
-    for table, rows, replace in writes:
+    for one in writes:
+        table, rows, replace = one
         exists = store.exists(table)
-        if not isinstance(rows, DataFrame):
-            if exists and replace == sql.NOTHING and not len(rows):
-                continue
-            is_list = isinstance(rows, list)
-            rows = frame_of(pa.Table.from_pylist(rows, table.schema) if is_list else rows)
-        writer = rows.write.format("delta").option("mergeSchema", True).mode("append")
-        if not exists:
-            writer = writer.options(**_PROPERTIES)
-        elif replace == sql.EVERYTHING:
-            writer = writer.mode("overwrite")
-        elif replace != sql.NOTHING:
-            writer = writer.mode("overwrite").option("replaceWhere", replace)
-        writer.save(store.path_of(table))
+        if isinstance(rows, list):
+            rows = pa.Table.from_pylist(rows, table.schema)
+        if isinstance(rows, DataFrame):
+            _write_on_spark(store, table, rows, replace)
+        elif exists and replace == sql.NOTHING and not len(rows):
+            continue
+        elif needs_spark(store, one):
+            _write_on_spark(store, table, frame_of(rows), replace)
+        elif exists:
+            local_delta.write(store.folder_of(table), rows, replace)
+        else:
+            local_delta.create(store.folder_of(table), rows, _PROPERTIES)
+
+
+def _write_on_spark(store: Store, table: TableSpec, rows: DataFrame, replace: str) -> None:
+    writer = rows.write.format("delta").option("mergeSchema", True).mode("append")
+    if not store.exists(table):
+        writer = writer.options(**_PROPERTIES)
+    elif replace == sql.EVERYTHING:
+        writer = writer.mode("overwrite")
+    elif replace != sql.NOTHING:
+        writer = writer.mode("overwrite").option("replaceWhere", replace)
+    writer.save(store.path_of(table))
 
 
 def delete(store: Store, table: TableSpec, rows: str) -> None:
     spark_session().sql(f"DELETE FROM {_name(store, table)} WHERE {rows}")
 
 
-def compact(store: Store, table: TableSpec) -> None:
+def compact(store: Store, table: TableSpec, occurrences: int) -> None:
     """Merge small files, and delete those that no version of the last seven days needs."""
-    if table.is_merged:
-        spark_session().sql(f"OPTIMIZE {_name(store, table)}")
-    spark_session().sql(f"VACUUM {_name(store, table)}")
+    if is_changed_here(store, table, occurrences):
+        local_delta.compact(store.folder_of(table), table.is_merged)
+        return
+    with delta_settings():
+        if table.is_merged:
+            spark_session().sql(f"OPTIMIZE {_name(store, table)}")
+        spark_session().sql(f"VACUUM {_name(store, table)}")
 
 
 def erase_history(store: Store, table: TableSpec) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -41,6 +42,10 @@ class Store:
 
     def path_of(self, table: TableSpec) -> str:
         return f"{self.path}/{table.name}"
+
+    def folder_of(self, table: TableSpec) -> Path:
+        """In a local store."""
+        return Path(shown(self.path_of(table)))
 
     def exists(self, table: TableSpec) -> bool:
         # A run that was killed in its first commit leaves a log folder with no commit in it.

@@ -72,7 +72,7 @@ class Writer:
     def commit(self, changes: Changes, makes_good: Collection[str] = ()) -> None:
         """`makes_good` are the earlier notes whose work these changes include."""
         store, note, done = self.store, changes.note, list(makes_good)
-        with delta.delta_settings():
+        with delta.delta_settings() if self._needs_spark(changes) else nullcontext():
             self._check_lock()
             if self._format < STORE_FORMAT:
                 self._upgrade()
@@ -91,6 +91,12 @@ class Writer:
         for path in done:
             store.files.delete(path)
             self.unfinished.pop(path, None)
+
+    def _needs_spark(self, changes: Changes) -> bool:
+        if self._format < STORE_FORMAT or (changes.note and changes.note.removal):
+            return True
+        writes = [*changes.writes, Write(tables.RUNS, [])]
+        return any(delta.needs_spark(self.store, one) for one in writes)
 
     def _upgrade(self) -> None:
         """Format 1 kept forgotten ids in `shards`, in a warning, and in the tables' logs."""

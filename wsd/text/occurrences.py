@@ -42,6 +42,7 @@ OCCURRENCES = pa.schema(
     }
 )
 DOCUMENT_KEY = ("source", "position", "text_hash")
+TEXT_ORDER = ("target", *DOCUMENT_KEY, "start_char", "end_char")
 # A place is a document's number and an offset in it, as one integer. Rows are in order of place.
 DOCUMENT_SHIFT = 32
 _NO_OCCURRENCES = OCCURRENCES.empty_table()

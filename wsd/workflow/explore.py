@@ -1,7 +1,7 @@
 """Looking at a corpus before a run. Nothing here touches a store."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from typing import Any
 
 import pyarrow as pa
@@ -18,12 +18,13 @@ from wsd.learn.fit import from_definitions, spelled_out
 from wsd.learn.material import Material
 from wsd.learn.method import Method
 from wsd.learn.seeds.hits import TargetHits, count_seed_hits
-from wsd.learn.source import Draw
+from wsd.learn.source import Draw, Source, TableSource
 from wsd.learn.thesis import THRESHOLD
 from wsd.readers.corpus.listing import Corpus
 from wsd.readers.corpus.shards import tag_scheme
 from wsd.spark.definitions import definition_rows, tallies
 from wsd.spark.extract import Extraction, extract
+from wsd.spark.here import search_here
 from wsd.spark.progress import progress
 from wsd.spark.search import RowMaker, find_rows
 from wsd.spark.source import SparkSource
@@ -52,8 +53,12 @@ def suggest(corpus: Corpus, config: Config, groups: int) -> list[Suggestion]:
 def suggest_acronyms(corpus: Corpus, wanted: Wanted, language: str) -> list[Acronym]:
     # Tagged text is screened for the forms before it is parsed.
     signs = {"": frozenset(map(Form, SIGNS))}
-    with _extracted(corpus, signs, Analysis(language), definition_rows) as found:
-        return choose_acronyms(tallies(found.tokenized, wanted), wanted)
+    with _found(corpus, signs, Analysis(language), definition_rows) as found:
+        if isinstance(found, Extraction):
+            return choose_acronyms(tallies(found.tokenized, wanted), wanted)
+        words = TableSource(found).words()
+        rows = ((short, *one) for short in sorted(words) for one in words[short].items())
+        return choose_acronyms(rows, wanted)
 
 
 def check_seeds(corpus: Corpus, material: Material, method: Method) -> list[TargetHits]:
@@ -125,15 +130,21 @@ def pseudoword_occurrences(corpus: Corpus, words: Sequence[str], language: str) 
 @contextmanager
 def _read(
     corpus: Corpus, material: Material, analysis: Analysis, make_rows: RowMaker = find_rows
-) -> Iterator[SparkSource]:
-    with _extracted(corpus, material.forms, analysis, make_rows) as found:
-        yield SparkSource(found.occurrences, found.found.total())
+) -> Iterator[Source]:
+    with _found(corpus, material.forms, analysis, make_rows) as found:
+        if isinstance(found, Extraction):
+            yield SparkSource(found.occurrences, found.found.total())
+        else:
+            yield TableSource(found)
 
 
-def _extracted(
+def _found(
     corpus: Corpus, forms: Mapping[str, frozenset[Form]], analysis: Analysis, make_rows: RowMaker
-) -> closing[Extraction]:
+) -> AbstractContextManager[Extraction | pa.Table]:
     shards, analyses = corpus.shards(), dict.fromkeys(forms, analysis)
     corpus.report_skipped(shards)
     with progress(f"Reading {counted(len(shards), 'shard')}"):
+        found = search_here(shards, forms, analyses, make_rows) if corpus.is_small else None
+        if found is not None:
+            return nullcontext(found)
         return closing(extract(shards, forms, analyses, corpus.max_rejects, make_rows))

@@ -19,12 +19,14 @@ from wsd.learn.fit import fit
 from wsd.learn.material import Material
 from wsd.learn.method import Method
 from wsd.learn.seeds.seeded import common_rules
+from wsd.learn.source import TableSource
 from wsd.learn.teaching.adjusting import can_be_taught
 from wsd.learn.teaching.answers import with_answers
 from wsd.model.prediction import predict
 from wsd.model.target_model import Corrections, Models, require_some_learned
 from wsd.readers.corpus.listing import Corpus
 from wsd.readers.corpus.shards import tag_scheme
+from wsd.spark import sql
 from wsd.spark.source import SparkSource
 from wsd.store.ledger import read_ledger
 from wsd.store.runs import RunRecord
@@ -81,7 +83,10 @@ def correct_store(store: Store, answers: Mapping[str, Corrections]) -> Learned:
         answers = _not_audited(run, answers)
         models = run.versions.load(run.versions.active[name] for name in answers)
         with run.record.timed("learn"):
-            models = with_answers(_source(run, run.read(), models), models, answers)
+            few = (intake := run.read()).stored_here(sql.is_in("target", models))
+            is_few = few is not None and not any(one.head for one in models.values())
+            source = TableSource(few) if is_few else _source(run, intake, models)
+            models = with_answers(source, models, answers)
         for name, model in models.items():
             if model.learned and not can_be_taught(model):
                 later = "" if model.from_seeds else ", until the next `wsd train`"

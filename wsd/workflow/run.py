@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 
 from wsd.core.config import Target
 from wsd.intake.intake import Intake
-from wsd.intake.relabelling import NewLabels
+from wsd.intake.relabelling import LabelsHere, LabelsOnSpark, summaries
 from wsd.model.stored import rule_table
 from wsd.readers.corpus.listing import Corpus
 from wsd.spark import sql
 from wsd.spark.progress import progress
 from wsd.store import tables
-from wsd.store.delta import Write, require_delta
+from wsd.store.delta import Write
 from wsd.store.drift import flag_shifts
 from wsd.store.ledger import ledger_rows, read_ledger
 from wsd.store.models import trained_versions, version_rows
@@ -64,7 +64,6 @@ class Run:
         with self.record.timed("read"):
             intake = Intake(self.store, self.ledger, corpus or Corpus(), forms, analyses)
             self._intake = self._caches.enter_context(closing(intake))
-            require_delta()
             # A model that lacks a shard for a wrong option would be wrong until the next training.
             intake.read(is_strict=bool(to_learn))
         return intake
@@ -114,11 +113,18 @@ class Run:
         redone = sql.any_of(sql.is_in("target", targets), sources)
         outdated = sql.any_of(redone, sql.is_in("source", intake.replaced))
         outdated = sql.EVERYTHING if targets == set(self.versions.active) else outdated
-        if not (intake.fresh or intake.stored(redone)):
+        if not (intake.fresh or intake.has_stored(redone)):
             return [Write(tables.LABELS, [], outdated)]
         models = self.versions.load(self.versions.active.values())
-        labels = self._caches.enter_context(closing(NewLabels(self.store, intake, redone, models)))
-        self.record.targets = labels.summaries()
+        labels: LabelsHere | LabelsOnSpark
+        # Only Spark looks up an encoder's stored vectors.
+        few = None if any(one.head for one in models.values()) else intake.stored_here(redone)
+        if few is None:
+            labels = LabelsOnSpark(self.store, intake, redone, models)
+            self._caches.callback(labels.close)
+        else:
+            labels = LabelsHere(intake, few, models)
+        self.record.targets = summaries(labels.tallies(), models)
         self.record.labels = sum(summary.labels for summary in self.record.targets)
         flag_shifts(self.record.targets, read_runs(self.store))
         return labels.writes(outdated)

@@ -4,12 +4,17 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 
+import pyarrow as pa
+
 from wsd.core.errors import InputError
-from wsd.intake.intake import stored_occurrences
+from wsd.intake.intake import few_occurrences, stored_occurrences
+from wsd.model.flips import PAIRS, Flip, flips_among, sense_pairs
 from wsd.model.target_model import Models
 from wsd.readers.corpus.listing import Corpus
 from wsd.spark import sql
-from wsd.spark.flips import Flip, label_flips
+from wsd.spark.frames import ROWS_PER_BLOCK
+from wsd.spark.label import pairs_on_spark
+from wsd.spark.progress import progress
 from wsd.store import delta, tables
 from wsd.store.delta import Write
 from wsd.store.ledger import read_ledger
@@ -53,10 +58,11 @@ def maintain(store: Store, versions_kept: int) -> tuple[RunRecord, list[Version]
             models = Write(tables.MODELS, version_rows(run.versions.all), sql.EVERYTHING)
             for write in (models, Write(tables.RULES, [], f"NOT ({sql.any_of(*kept)})")):
                 run.writer.commit(Changes([write]))
+        occurrences = sum(shard.occurrences for shard in run.ledger.values())
         for table in filter(store.exists, tables.ALL):
-            with delta.delta_settings(), run.record.timed(table.name):
+            with run.record.timed(table.name):
                 logger.info("Compacting %s", table.name)
-                delta.compact(store, table)
+                delta.compact(store, table, occurrences)
         run.writer.commit(Changes(record=run.record))
         return run.record, dropped
 
@@ -71,4 +77,11 @@ def compare(
     if not (old := versions.load(one for one in olds if one.target in new)):
         raise InputError("The two versions have no target in common. See `wsd models`.")
     rows = sum(shard.occurrences for shard in read_ledger(store).values())
-    return old, new, label_flips(stored_occurrences(store), rows, old, new) if rows else []
+    compared = sql.is_in("target", old)
+    with progress("Labelling with both versions"):
+        if (few := few_occurrences(store, rows, compared)) is None:
+            pairs = pairs_on_spark(stored_occurrences(store).where(compared), rows, old, new)
+        else:
+            batches = sense_pairs(few.to_batches(), old, new, ROWS_PER_BLOCK)
+            pairs = pa.Table.from_batches(batches, PAIRS)
+    return old, new, flips_among(pairs)

@@ -15,10 +15,11 @@ from wsd.readers.corpus.documents import corpus_format
 from wsd.readers.corpus.shards import CATALOGUED, SKIPPED, Shard
 from wsd.readers.files.names import is_archive
 from wsd.readers.options import MAX_REJECTS, ReadOptions
-from wsd.system.files import file_system, list_files, qualify, shown, to_uri
+from wsd.system.files import LOCAL, file_system, list_files, qualify, shown, to_uri
 
 logger = logging.getLogger(__name__)
 
+_SMALL_BYTES = 128 << 20
 _COMMIT = re.compile(r"(.*)/_delta_log/(\d+)\.json")
 _MARKERS = ("_SUCCESS", "_committed", "_started", "_metadata", "_common_metadata", ".DS_Store")
 _SIGNS_OF_A_STORE = re.compile(r"(.*)/(?:_lock|_leases/\w+|_unfinished/\w+\.json)")
@@ -70,6 +71,12 @@ class Corpus:
         entries = list(_entries(_outside_stores(files, path, store)))
         _check_no_part_of_a_table(entries)
         return cls(path, entries, given)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it is local files that this machine can read before Spark would have begun."""
+        are_files = all(one.path.startswith(LOCAL) and not one.is_table for one in self.entries)
+        return are_files and sum(one.size for one in self.entries) <= _SMALL_BYTES
 
     def shards(self) -> list[Shard]:
         """Each read with the given options alone."""

@@ -14,6 +14,7 @@ from wsd.readers.corpus.opening import read_shard
 from wsd.readers.corpus.screening import Screen
 from wsd.readers.corpus.shards import Shard
 from wsd.readers.files.names import is_archive
+from wsd.readers.options import ReadOptions
 from wsd.spark.scans.pieces import FILE_COST_BYTES, Piece, Scan
 from wsd.system.compat import share
 from wsd.system.files import from_uri, shown
@@ -27,22 +28,28 @@ def local_scan(shards: Sequence[Shard], task_bytes: int, optional: tuple[str, ..
     tasks = _even_tasks(shards, task_bytes)
     parts = share(spark_session(), tasks)
 
-    def records(path: str, part: tuple[int, int], screen: Screen | None) -> Iterator[Record]:
-        try:
-            with open(shown(path), "rb") as file:
-                yield from read_shard(
-                    path, file, format, options, screen, optional=optional, part=part
-                )
-        except (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError) as error:
-            kind = InputError if isinstance(error, PermissionError) else CutShortError
-            raise kind(f"cannot be read by an executor: {error.strerror}.") from None
-
     def pieces(batches: Iterable[pa.RecordBatch], screen: Screen | None) -> Iterator[Piece]:
         for task in (number for batch in batches for number in batch["id"].to_pylist()):
             for source, part in parts.value[task]:
-                yield source, records(from_uri(source), part, screen)
+                yield source, local_records(source, format, options, screen, optional, part)
 
     return Scan(spark_session().range(len(tasks), numPartitions=len(tasks)), pieces, {}, options)
+
+
+def local_records(
+    source: str,
+    format: str,
+    options: ReadOptions,
+    screen: Screen | None,
+    optional: tuple[str, ...] = (),
+    part: tuple[int, int] = (0, 1),
+) -> Iterator[Record]:
+    try:
+        with open(shown(path := from_uri(source)), "rb") as file:
+            yield from read_shard(path, file, format, options, screen, optional=optional, part=part)
+    except (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError) as error:
+        kind = InputError if isinstance(error, PermissionError) else CutShortError
+        raise kind(f"cannot be read by an executor: {error.strerror}.") from None
 
 
 def _even_tasks(shards: Sequence[Shard], task_bytes: int) -> list[list[_Part]]:

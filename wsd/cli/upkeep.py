@@ -1,65 +1,22 @@
-"""The commands that run on a store with Spark."""
+"""The commands that keep a store up, and learn nothing. Each starts Spark only if it must."""
 
-import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
 
 from wsd.cli import output
 from wsd.cli.inputs import Inputs
 from wsd.cli.summary import print_summary
 from wsd.core.errors import InputError
 from wsd.core.wording import counted
-from wsd.evaluation.sheets import gate_gold
 from wsd.model.showing import rule_changes
-from wsd.readers.examples.review_sheet import read_corrections
-from wsd.readers.files.small_files import read_files
 from wsd.store.database import registered
-from wsd.store.models import active_versions
 from wsd.store.store import Store
-from wsd.workflow import forgetting, learning, upkeep
+from wsd.workflow import forgetting, upkeep
 
 _CHANGES_SHOWN = 10
 
 
-def bootstrap(arguments: Namespace, inputs: Inputs) -> None:
-    _learn(learning.bootstrap_store, arguments, inputs)
-
-
-def train(arguments: Namespace, inputs: Inputs) -> None:
-    if arguments.teach_only and not (arguments.encoder and arguments.corpus):
-        raise InputError("--teach-only needs an --encoder, and a --corpus for it to label.")
-    _learn(learning.train_store, arguments, inputs)
-
-
-def _learn(learn: Callable[..., learning.Learned], arguments: Namespace, inputs: Inputs) -> None:
-    by_answers = arguments.gate and not inputs.gold
-    answers = gate_gold(Store(arguments.store), inputs.sheets) if by_answers else []
-    promotion = learning.Promotion(not arguments.no_promote, inputs.gold, answers)
-    what = inputs.corpus, inputs.material(), inputs.method(), promotion
-    with _store(arguments) as store:
-        learned = learn(store, *what)
-    print_summary(arguments, *learned)
-
-
-@contextmanager
-def _store(arguments: Namespace) -> Iterator[Store]:
-    store = Store(arguments.store)
-    with registered(store, arguments.database) if arguments.database else nullcontext():
-        yield store
-
-
-def correct(arguments: Namespace, inputs: Inputs) -> None:
-    store = Store(arguments.store)
-    outlines = (version.outline for version in active_versions(store))
-    senses = {one.target.name: one.all_senses for one in outlines}
-    answers = read_corrections(read_files(arguments.file, "corrections"), senses)
-    print(f"Read {counted(sum(map(len, answers.values())), 'correction')}.", file=sys.stderr)
-    print_summary(arguments, *learning.correct_store(store, answers))
-
-
 def label(arguments: Namespace, inputs: Inputs) -> None:
-    with _store(arguments) as store:
+    with registered(store := Store(arguments.store), arguments.database):
         record = upkeep.label_store(store, inputs.corpus)
     print_summary(arguments, record)
 
