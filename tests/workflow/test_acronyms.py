@@ -13,7 +13,7 @@ def test_from_a_corpus_to_expanded_text(wsd, tmp_path):
     assert "Privy Council" in wsd("check", "--config", config, "--corpus", corpus).out
     places = "--corpus", corpus, "--store", store
     out = wsd("bootstrap", "--config", config, *places).out
-    assert "not under `senses:` Police Constable (2)" in out
+    assert "`senses:` lacks: Police Constable (2)" in out
 
     def labels_of(doc_id):
         rows = read_table(store, "labels", "doc_id", "sense")

@@ -47,8 +47,8 @@ def _draw(store: Store, arguments: Namespace) -> None:
     rows = auditing.draw_audit(store, arguments.targets, arguments.count)
     output.write_output(arguments.output, audit_sheet(rows))
     print(
-        f"Wrote {counted(len(rows), 'row')} to {arguments.output}. Fill in the column `sense`, "
-        "and give it to `wsd audit`.",
+        f"Wrote {counted(len(rows), 'row')} to {output.named(arguments.output)}. "
+        "Fill in the column `sense`, and give it to `wsd audit`.",
         file=sys.stderr,
     )
 

@@ -54,6 +54,8 @@ def _described(suggestion: Suggestion) -> str:
 
 
 def _why_no_groups(suggestion: Suggestion) -> str:
+    if suggestion.occurrences == 1:
+        return f'"{suggestion.target}" occurs only once. Give a corpus with more documents.'
     if not suggestion.occurrences:
         return f'"{suggestion.target}" does not occur in the corpus. Check the spelling.'
     return (

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from wsd.cli import output
 from wsd.cli.inputs import Inputs
 from wsd.cli.output import STANDARD_OUTPUT
 from wsd.cli.table_file import write_table
@@ -36,7 +37,7 @@ def export(arguments: Namespace, inputs: Inputs) -> None:
     else:
         rows = label_rows(store, selection, arguments.surest)
     count = write_table(arguments.output, rows)
-    print(f"Wrote {counted(count, 'row')} to {arguments.output}.", file=sys.stderr)
+    print(f"Wrote {counted(count, 'row')} to {output.named(arguments.output)}.", file=sys.stderr)
 
 
 def _export_documents(

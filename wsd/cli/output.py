@@ -11,6 +11,11 @@ from wsd.system.files import file_system, locate
 STANDARD_OUTPUT = "-", "/dev/stdout"
 
 
+def named(output: str) -> str:
+    """As a sentence calls it."""
+    return "standard output" if output in STANDARD_OUTPUT else output
+
+
 def check_output(output: str, *inputs: str) -> None:
     if output != "-" and any(locate(output) == locate(path) for path in inputs):
         raise InputError(f"--output {output} would overwrite the input. Name another file.")

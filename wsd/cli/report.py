@@ -10,4 +10,4 @@ from wsd.report.page import report_html
 
 def report(arguments: Namespace, inputs: Inputs) -> None:
     output.write_output(arguments.output, report_html(arguments.store, targets=arguments.targets))
-    print(f"Wrote {arguments.output}.", file=sys.stderr)
+    print(f"Wrote the report to {output.named(arguments.output)}.", file=sys.stderr)

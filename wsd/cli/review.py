@@ -19,7 +19,7 @@ def review(arguments: Namespace, inputs: Inputs) -> None:
         raise InputError(f"{store} has no label to check. Run `wsd label` on a corpus first.")
     output.write_output(arguments.output, review_sheet(rows))
     print(
-        f"Wrote {counted(len(rows), 'label')} to {arguments.output}. Fill in the column `sense`, "
-        "and give it to `wsd correct`.",
+        f"Wrote {counted(len(rows), 'question')} to {output.named(arguments.output)}. "
+        "Fill in the column `sense`, and give it to `wsd correct`.",
         file=sys.stderr,
     )

@@ -95,8 +95,9 @@ def diff(arguments: Namespace, inputs: Inputs) -> None:
     for name in old:
         own = [flip for flip in flips if flip.target == name]
         print(
-            f"{name}: version {old[name].version} to {new[name].version}; {len(changes[name]):,} "
-            f"rules differ, {sum(flip.labels for flip in own):,} labels would flip"
+            f"{name}: going from version {old[name].version} to {new[name].version} changes "
+            f"{counted(len(changes[name]), 'rule')} and "
+            f"{counted(sum(flip.labels for flip in own), 'label')}."
         )
         for rule, *sides in changes[name][:_CHANGES_SHOWN]:
             before, after = (f"{side[0]} {side[1]:.1f}" if side else "no rule" for side in sides)

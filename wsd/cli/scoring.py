@@ -33,7 +33,8 @@ def predict(arguments: Namespace, inputs: Inputs) -> None:
         )
         lines = [json.dumps(row, ensure_ascii=False) for row in rows]
     output.write_output(arguments.output, "".join(f"{line}\n" for line in lines))
-    print(f"Wrote {counted(len(lines), 'prediction')} to {arguments.output}.", file=sys.stderr)
+    where = output.named(arguments.output)
+    print(f"Wrote {counted(len(lines), 'prediction')} to {where}.", file=sys.stderr)
 
 
 def evaluate(arguments: Namespace, inputs: Inputs) -> None:

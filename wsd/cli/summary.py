@@ -84,14 +84,14 @@ def _print_target(name: str, summary: TargetSummary | None, model: TargetModel |
     output.print_forms(summary.forms if summary else {})
     if summary and summary.unlisted:
         offered = (f"{name} ({labels:,})" for name, labels in summary.unlisted.items())
-        print(f"  defined, but not under `senses:` {'; '.join(offered)}")
+        print(f"  The corpus also defines these, which `senses:` lacks: {'; '.join(offered)}.")
     for note in (*(model.notes if model else ()), *(summary.flags if summary else ())):
         print(f"  ! {note}")
 
 
 def _print_unnamed(senses: Sequence[UnnamedSense]) -> None:
     if senses:
-        print("  Unnamed senses, each with the line under `senses:` that would name it:")
+        print("  These groups are labelled `other`. To name one, copy its last line to `senses:`.")
     for sense in senses:
         words = ", ".join(one.word for one in sense.collocates[:_COLLOCATES])
         print(f"  {sense.share:4.0%}  {words}")

@@ -36,6 +36,10 @@ def _simplemma_code(language: str) -> str | None:
     return code if (data / f"{code}.plzma").exists() else None
 
 
+def has_dictionary(language: str) -> bool:
+    return bool(_simplemma_code(language) or spacy_lemmas(language))
+
+
 @cache
 def lemmas(language: str) -> Mapping[str, str]:
     """Each word's lemma; empty where nothing is known. It stays packed, for a worker's sake."""

@@ -38,5 +38,5 @@ def test_hits_and_conflicts_are_counted_per_seed():
         ("origami", "folded of paper", 1, 1, "machine"),
     ]
     assert 'Did you mean "heron"' in crane.notes[0]
-    assert '"nest" meets another sense\'s seed in 100%' in crane.notes[1]
+    assert '100% of the occurrences with the seed "nest" also have a seed' in crane.notes[1]
     assert not seal.can_learn and {seed.hits for seed in seal.seeds} == {0}

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wsd.core.config import OTHER, Target
-from wsd.core.wording import counted
+from wsd.core.config import OTHER, Sense, Target
+from wsd.core.wording import counted, in_quotes
 from wsd.features import names
 from wsd.features.matrix import positions_in
 from wsd.learn.seed_rules import Seed
 from wsd.learn.seeds.counting import Counts
+from wsd.text.dictionaries import has_dictionary
+from wsd.text.lexicon import Lexicon
 
 _COLLAPSED_SHARE = 0.98
 _MIN_MATCHES_TO_JUDGE = 10
@@ -24,8 +26,14 @@ class SeedCheck:
     """Which seeds occur near the target, and so which senses can be learned."""
 
     def __init__(
-        self, target: Target, seeds: Sequence[Seed], occurrences: int, vocabulary: pa.Table
+        self,
+        target: Target,
+        seeds: Sequence[Seed],
+        occurrences: int,
+        vocabulary: pa.Table,
+        language: str,
     ) -> None:
+        self._lexicon = Lexicon(language)
         self.target, self.occurrences, self._vocabulary = target, occurrences, vocabulary
         wanted = pa.array([rule for seed in seeds for rule in seed.rules], pa.string())
         found = dict(zip(wanted.tolist(), positions_in(wanted, vocabulary["feature"]), strict=True))
@@ -44,36 +52,63 @@ class SeedCheck:
     def _notes(self) -> list[str]:
         name = self.target.name
         if not self.occurrences:
+            forms = in_quotes(self.target.forms or [name], "or")
             return [
-                f"{name}: no occurrence of {_quoted(self.target.forms)} in the corpus. "
+                f"{name}: no occurrence of {forms} was found in the corpus. "
                 "Check the spelling, or list its spellings under `forms:`."
             ]
         notes = []
         if self.target.all_senses_named and len(self.target.senses) < 2:
             notes.append(f"{name}: this method never answers `other`, so it needs two senses.")
         for sense in self.target.senses:
-            own = [seed for seed in self.rows if seed.sense == sense.name]
-            missing = [seed for seed in own if not self.rows[seed] and not seed.from_definition]
-            where = f'near any of the {self.occurrences:,} occurrences of "{name}"'
-            if sense.name not in self.seeded and (own or sense.name != OTHER):
-                notes.append(
-                    f"{name}.senses.{sense.name}: no seed ({_quoted([s.typed for s in own])}) "
-                    f"occurs {where}, so this sense cannot be learned. "
-                    + (self._suggestion(missing) or f"`wsd suggest {name}` shows words that do.")
-                )
-            elif missing:
-                note = f"{name}.senses.{sense.name}: {_quoted([s.typed for s in missing])} is not"
-                notes.append(f"{note} {where}. {self._suggestion(missing)}".strip())
+            if problem := self._problem(sense):
+                notes.append(f"{name}.senses.{sense.name}: {problem}")
         return notes
 
-    def _suggestion(self, seeds: Sequence[Seed]) -> str:
+    def _problem(self, sense: Sense) -> str | None:
+        name, count = self.target.name, self.occurrences
+        own = [seed for seed in self.rows if seed.sense == sense.name]
+        missing = [seed for seed in own if not self.rows[seed] and not seed.from_definition]
+        among = f"any of the {count:,} occurrences" if count > 1 else "the one occurrence"
+        where = f'near {among} of "{name}"'
+        remedy = self._correction(missing) or f"`wsd suggest {name}` shows words that do."
+        if sense.name in self.seeded:
+            if not missing:
+                return None
+            seeds = in_quotes([seed.typed for seed in missing])
+            subject = f"the seeds {seeds} do" if len(missing) > 1 else f"the seed {seeds} does"
+            return f"{subject} not occur {where}. {remedy}"
+        if own:
+            seeds = in_quotes([seed.typed for seed in own], "or")
+            return f"no seed ({seeds}) occurs {where}, so this sense cannot be learned. {remedy}"
+        if sense.name == OTHER:
+            return None
+        lack = (
+            "its definition has no content word that sets it apart from the other senses"
+            if sense.definition
+            else "it has no seeds"
+        )
+        return f"{lack}, so this sense cannot be learned. Give it two or three `seeds`."
+
+    def _correction(self, seeds: Sequence[Seed]) -> str | None:
+        """For the first seed that looks like a slip of the keys for a word near the target."""
+        misspelled = [seed.words for seed in seeds if self._is_misspelled(seed.words)]
+        if not misspelled:
+            return None
         common = self._vocabulary[:_WORDS_TO_SUGGEST_FROM]
         words = names.nearby_words(common["feature"]).to_pylist()
         documents = dict(zip(words, common["documents"].to_pylist(), strict=True))
-        for seed in seeds:
-            for word in get_close_matches(seed.words, filter(None, words), 1, cutoff=0.8):
+        for typed in (one for one in misspelled if one not in documents):
+            # Dictionaries lack most names, and "iphone" is no slip for "phone".
+            alike = [word for word in words if word and word[0] == typed[0]]
+            for word in get_close_matches(typed, alike, 1, cutoff=0.8):
                 return f'Did you mean "{word}" ({counted(documents[word], "document")})?'
-        return ""
+        return None
+
+    def _is_misspelled(self, word: str) -> bool:
+        """Without a dictionary, nothing tells a misspelled word from a rare one."""
+        language = self._lexicon.language
+        return word.isalpha() and not self._lexicon.knows(word) and has_dictionary(language)
 
 
 class Diagnosis(NamedTuple):
@@ -90,13 +125,13 @@ def review_outcome(check: SeedCheck, counts: Counts) -> Diagnosis:
     share = named.max() / max(counts.labelled.sum(), 1)
     if len(named) > 1 and (one_sided or share >= _COLLAPSED_SHARE):
         notes = [
-            f"{name}: collapsed into one sense; {share:.1%} of the labels are "
-            f'"{senses[named.argmax()]}". Give the others more seeds, or more text.'
+            f"{name}: the model has collapsed into one sense: {share:.1%} of the labels are "
+            f'"{senses[named.argmax()]}". Give the other senses more seeds, or more text.'
         ]
     else:
         notes = [
             f"{name}.senses.{senses[sense]}: no occurrence gets this sense. Its seeds may be rare "
-            f"here, or as common near other senses. `wsd suggest {name}` shows those that occur."
+            f"here, or as common near other senses. `wsd suggest {name}` shows other words."
             for sense in np.flatnonzero(named == 0)
         ]
     seeds = []
@@ -113,12 +148,9 @@ def review_outcome(check: SeedCheck, counts: Counts) -> Diagnosis:
         judged = ended.sum() >= _MIN_MATCHES_TO_JUDGE and not seed.from_definition
         if judged and agreement < _MIN_AGREEMENT:
             notes.append(
-                f'{name}.senses.{seed.sense}: drifted from the seed "{seed.typed}"; only '
-                f"{agreement:.0%} of its {ended.sum():,.0f} matches with a named sense have it. "
+                f"{name}.senses.{seed.sense}: this sense has drifted from the seed "
+                f'"{seed.typed}". Of the {ended.sum():,.0f} occurrences that have this seed and a '
+                f"named sense, {agreement:.0%} got this one. "
                 "Replace the seed if it is misleading, or else add more like it."
             )
     return Diagnosis(bool(one_sided), notes, seeds)
-
-
-def _quoted(words: Sequence[str]) -> str:
-    return ", ".join(f'"{word}"' for word in words)

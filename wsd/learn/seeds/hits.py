@@ -111,7 +111,8 @@ def _conflict_notes(target: str, seeds: Sequence[SeedHits]) -> list[str]:
         if one.conflicts > _MANY_CONFLICTS * one.hits:
             worst.setdefault(frozenset([one.sense, one.rival]), one)
     return [
-        f'{target}.senses.{sense}: "{seed}" meets another sense\'s seed in {conflicts / hits:.0%} '
-        f'of its hits, mostly of "{rival}". Replace it, or merge the two senses.'
+        f"{target}.senses.{sense}: {conflicts / hits:.0%} of the occurrences with the seed "
+        f'"{seed}" also have a seed of another sense, most often of "{rival}". '
+        "Replace the seed, or merge the two senses."
         for sense, seed, hits, conflicts, rival in worst.values()
     ]

@@ -94,7 +94,8 @@ class SeededTarget:
     ) -> None:
         self.request, self.reader, self.vocabulary = request, reader, vocabulary
         self.rules = vocabulary["feature"].combine_chunks()
-        self.check = SeedCheck(request.target, reader.seeds, occurrences, vocabulary)
+        language = request.analysis.language
+        self.check = SeedCheck(request.target, reader.seeds, occurrences, vocabulary, language)
         self._ruled_out = mark_matrix(self.rules, self.check.senses)
         self._history: list[list[int]] = []
         self._counts: Counts | None = None
