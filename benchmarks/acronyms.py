@@ -1,4 +1,4 @@
-"""The figures of docs/acronyms.md: python -m benchmarks.acronyms PART DATA
+"""Accuracy and speed on acronyms: python -m benchmarks.acronyms PART DATA
 
 accuracy  A third of the articles, by hash, lose their definitions, which are then the answers.
 speed     Finding definitions on Spark, beside a bare scan.

@@ -33,7 +33,7 @@ from wsd.text.vectors import ordinary_meaning, ordinary_rate, unit, word_vectors
 _ROWS_PER_KIND = 1000  # of each sense's definitions and own uses, and of the undefined uses
 _RULES_PER_SENSE = 500
 # The numbers below were fitted once for all acronyms, so that a confidence is the chance of being
-# right (docs/acronyms.md).
+# right (docs/benchmarks-examples.md).
 _LONG_FORM_TRUST = 0.5  # against a use of the acronym
 _SURE, _GUESS_TRUST = 0.9, 0.5  # which undefined uses teach too, and how much
 _UNSEEN_WORDS = 50  # added to a sense's text, so that one document makes no word certain

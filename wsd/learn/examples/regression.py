@@ -22,7 +22,7 @@ from wsd.model.target_model import TOP
 from wsd.text.vectors import unit, word_vectors
 
 # How freely each type of rule may take weight: the product of the factors of its traits.
-# These numbers come from leave-one-out search on four data sets together (docs/training.md).
+# These numbers come from leave-one-out search on four data sets together (docs/methods.md).
 _FREEDOM = {
     Trait.TOPIC: 10.0,
     Trait.DEPENDENT_ROLE: 7.0,
