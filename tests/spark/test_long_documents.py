@@ -17,6 +17,7 @@ from wsd.learn.seeds.pooled import PooledLearner
 from wsd.model.labelling import label_in_blocks, label_occurrences
 from wsd.model.stored import rule_table
 from wsd.spark.count import SparkEvidence
+from wsd.spark.vocabulary import shares_of_features
 from wsd.system.compat import from_arrow
 from wsd.text.analysis import Analysis
 from wsd.text.blocks import LongDocument, blocks
@@ -85,3 +86,15 @@ def test_rules_do_not_depend_on_the_parts(spark, occurrences, models, monkeypatc
         in_parts = bootstrap(evidence, TARGETS, Analysis(), PooledLearner)
     assert rule_table(in_parts.values()) == rule_table(models.values())
     assert in_parts["crane"].training == models["crane"].training
+
+
+def test_rules_do_not_depend_on_the_shares_of_features(spark, occurrences, monkeypatch):
+    monkeypatch.setattr("wsd.spark.vocabulary._OCCURRENCES_PER_SHARE", len(occurrences) // 7)
+    monkeypatch.setattr("wsd.spark.vocabulary._COUNTS_TO_HOLD", 10)
+    monkeypatch.setattr(PooledLearner, "limits", (2, 25))  # fewer features than there are
+    with closing(SparkEvidence(from_arrow(spark, occurrences), len(occurrences))) as evidence:
+        assert max(shares_of_features(evidence._occurrences, len(occurrences)).values()) > 2
+        in_shares = bootstrap(evidence, TARGETS, Analysis(), PooledLearner)
+    whole = bootstrap(TableEvidence(occurrences), TARGETS, Analysis(), PooledLearner)
+    assert rule_table(in_shares.values()) == rule_table(whole.values())
+    assert all(model.learned for model in whole.values())

@@ -20,6 +20,7 @@ _FAILED, _WRONG_INPUT, _SHARDS_WAIT, _INTERRUPTED = 1, 2, 3, 130
 _LINES_OF_A_FAILURE = 6
 _LEAST = {"groups": 2, "count": 1, "keep_versions": 1, "rules": 0, "surest": 1}
 _SILENCE = logging.NullHandler()  # py4j would log a traceback for each call to a dead JVM
+_TYPICAL = ("bootstrap", "train", "label")  # in the classes that their JVM loads
 _WITH_SPARK = ("bootstrap", "train", "forget")
 
 
@@ -76,6 +77,8 @@ def _run(arguments: argparse.Namespace) -> None:
     gc.freeze()
     gc.enable()
     getattr(module, arguments.command)(arguments, inputs)
+    if arguments.command in _TYPICAL and (jvm := sys.modules.get("wsd.system.jvm")):
+        jvm.prepare_quicker_starts()
 
 
 def _surely_needs_spark(arguments: argparse.Namespace, inputs: Inputs) -> bool:

@@ -9,6 +9,10 @@ def under_spark_submit() -> bool:
     return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "spark-wsd")
+
+
 def package_folder(name: str) -> Path:
     """Where a package is installed, found without the cost of importing it."""
     spec = find_spec(name)

@@ -1,11 +1,9 @@
 """Small things that the Spark jobs share."""
 
-import io
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import reduce
 
-import numpy as np
 import pyarrow as pa
 from py4j.protocol import Py4JError
 from pyspark import StorageLevel
@@ -103,17 +101,3 @@ def without_needless_windows(occurrences: DataFrame, analyses: Iterable[Analysis
     return occurrences.withColumns(
         {side: F.when(stale, F.col(side)) for side in ("before", "after")}
     )
-
-
-def pack(arrays: Mapping[str, np.ndarray | pa.Array]) -> bytes:
-    """Arrays as one binary cell, which the JVM moves without looking inside."""
-    table = pa.table({name: pa.ListArray.from_arrays([0, len(a)], a) for name, a in arrays.items()})
-    sink = io.BytesIO()
-    with pa.ipc.new_stream(sink, table.schema) as writer:
-        writer.write_table(table)
-    return sink.getvalue()
-
-
-def unpack(cell: pa.Scalar) -> dict[str, pa.Array]:
-    batch = pa.ipc.open_stream(cell.as_buffer()).read_next_batch()
-    return {name: batch[name].values for name in batch.schema.names}

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from wsd.core.errors import InputError
+from wsd.core.machine import cache_folder
 from wsd.system.installation import installation
 
 logger = logging.getLogger(__name__)
@@ -31,7 +32,7 @@ def delta_package() -> str:
 
 def delta_jars() -> list[str]:
     """Asking Maven on every start would cost seconds, and fail without a network."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "spark-wsd")
+    cache = cache_folder()
     folder = cache / delta_package().replace(":", "_")
     if not folder.exists():
         cache.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ import subprocess
 import threading
 from collections import deque
 from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 import pyspark
@@ -17,13 +18,14 @@ from pyspark.errors import PySparkRuntimeError
 from pyspark.java_gateway import launch_gateway
 
 from wsd.core.errors import InputError
+from wsd.system.class_archive import ClassArchive
 from wsd.system.installation import Installation, installation, release_of
 from wsd.system.jars import delta_jars
 
 # Python does the heavy work, so the JVM's optimising compiler would only compete for the cores.
 _OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
 _COLLECTOR = "-XX:+UseParallelGC -XX:NewRatio=4"
-_NOISE = b"WARNING: Using incubator modules"
+_NOISE = re.compile(rb"WARNING: Using incubator modules|\[[\d.]+s\]\[\w+ *\]\[(cds|aot)")
 _LINES_KEPT = 8
 _SECONDS_TO_STOP = 5
 _OUT_OF_MEMORY = 52  # Spark's exit status
@@ -33,12 +35,14 @@ _MORE_MEMORY = (
 )
 
 _last_lines: deque[bytes] = deque(maxlen=_LINES_KEPT)
+_archives: list[ClassArchive] = []  # that of the JVM that we have launched, if any
 
 
 def launch_jvm() -> list[str]:
     """Returns Delta's jars, unless the site has its own."""
     spark = installation()
-    _check(spark)
+    java = _java()
+    _check_pyspark(spark)
     jars = [] if spark.has_delta() else delta_jars()
     site = spark.settings()
     if "spark.driver.memory" not in site:
@@ -49,18 +53,30 @@ def launch_jvm() -> list[str]:
     if jars:
         launch.set(key, os.pathsep.join(filter(None, [site.get(key), *jars])))
     key = "spark.driver.defaultJavaOptions"
-    launch.set(key, f"{_java_options(spark)} {site.get(key, '')}")
+    _archives[:] = [ClassArchive([java, spark.home / "jars", spark.conf, *map(Path, jars)])]
+    launch.set(key, f"{_java_options(spark)} {_archives[0].java_option} {site.get(key, '')}")
     _launch(launch)
     return jars
 
 
-def _check(spark: Installation) -> None:
+def prepare_quicker_starts() -> None:
+    """After a command that has gone well, so that the JVM has loaded what such commands need."""
+    if (jvm := SparkContext._jvm) and _archives and _archives[0].is_due:
+        home, class_path = map(jvm.System.getProperty, ("java.home", "java.class.path"))
+        _archives[0].build(f"{home}/bin/java", class_path)
+
+
+def _java() -> Path:
     java_home = os.environ.get("JAVA_HOME")
-    if not shutil.which(os.path.join(java_home, "bin", "java") if java_home else "java"):
+    if not (java := shutil.which(os.path.join(java_home, "bin", "java") if java_home else "java")):
         raise InputError(
             f"Java was not found{' under JAVA_HOME' if java_home else ''}. Spark needs Java 17: "
             "install it, and put `java` on the PATH or set JAVA_HOME."
         )
+    return Path(java).resolve()
+
+
+def _check_pyspark(spark: Installation) -> None:
     if release_of(pyspark.__version__)[:2] != spark.release[:2]:
         raise InputError(
             f"SPARK_HOME has Spark {spark.version}, but this Python has pyspark "
@@ -98,7 +114,7 @@ def _relay(output: IO[bytes]) -> None:
     """To standard error, since our standard output may be data."""
     with output:
         for line in output:
-            if not line.startswith(_NOISE):
+            if not _NOISE.match(line):
                 if not line.startswith(b"\t"):  # a frame of a stack
                     _last_lines.append(line)
                 if SparkContext._gateway:
