@@ -1,9 +1,13 @@
 import os
+import re
+import shlex
 import subprocess
 import sys
 
 import pytest
 from planted import CONFIG, documents, write_jsonl
+
+from wsd.cli.parser import build_parser
 
 HEAVY = {"pyspark", "spacy", "numpy", "pyarrow", "pandas", "scipy", "deltalake"}
 
@@ -46,3 +50,13 @@ def test_other_missing_things_are_named(wsd, inputs):
         in wsd("bootstrap", *inputs, "--preset", "eker", status=2).err
     )
     assert not inputs[-1].exists()
+
+
+def test_help_names_every_command_once_with_an_example_that_parses():
+    parser = build_parser()
+    commands = parser._subparsers._group_actions[0].choices
+    listed = re.findall(r"(?m)^  (\w+)  +[A-Z]", parser.description)
+    assert sorted(listed) == sorted(commands)
+    for name, command in commands.items():
+        program, *example = shlex.split(command.format_help().splitlines()[-1])
+        assert (program, parser.parse_args(example).command) == ("wsd", name)

@@ -84,9 +84,7 @@ def _run(arguments: argparse.Namespace) -> None:
 def _surely_needs_spark(arguments: argparse.Namespace, inputs: Inputs) -> bool:
     if arguments.module == "explore":
         return not inputs.corpus.is_small
-    if arguments.command == "export":
-        return bool(arguments.corpus)
-    return arguments.command in _WITH_SPARK or (arguments.command == "audit" and arguments.output)
+    return arguments.command in _WITH_SPARK or (arguments.command == "export" and arguments.corpus)
 
 
 def _leave_at_once(*_: object) -> None:

@@ -1,26 +1,30 @@
 """Every command and its options. Nothing heavy is imported, so help and mistakes show at once."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from dataclasses import fields
 from functools import partial
 from typing import Any
 
+from wsd.cli.overview import example_of, overview, wrapped
 from wsd.core.config import DEPTHS
 from wsd.readers.options import MAX_REJECTS, ReadOptions
 
 
 def build_parser() -> ArgumentParser:
-    parser = ArgumentParser(
-        prog="wsd", description="Label word senses in a large corpus, with readable rules."
-    )
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    layout: dict[str, Any] = {"formatter_class": RawDescriptionHelpFormatter}
+    parser = ArgumentParser(prog="wsd", **layout)
+    more = "one of the above; `wsd COMMAND --help` gives its options and an example"
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", help=more)
+    summaries: dict[str, str] = {}
 
     def add(
         name: str, module: str, summary: str, *shared: Callable[[ArgumentParser], object]
     ) -> Any:
         """The module of `wsd.cli` has a function of the command's name. Returns `add_argument`."""
-        command = commands.add_parser(name, help=summary, description=summary)
+        summaries[name] = summary
+        description, example = wrapped(summary), example_of(name)
+        command = commands.add_parser(name, description=description, epilog=example, **layout)
         command.set_defaults(module=module)
         for add_options in shared:
             add_options(command)
@@ -31,11 +35,12 @@ def build_parser() -> ArgumentParser:
     _add_looking(add)
     _add_delivering(add)
     _add_upkeep(add)
+    parser.description = overview(summaries)
     return parser
 
 
 def _add_exploring(add: Callable) -> None:
-    summary = "Group a word's contexts, or find acronyms, and write a configuration to edit."
+    summary = "Propose senses and seeds for a word, or find acronyms, in a file to edit."
     option = add("suggest", "explore", summary, partial(_words, nargs="*"), _corpus)
     acronyms = "find the acronyms that the corpus defines in several ways; with WORD, only those"
     option("--acronyms", action="store_true", help=acronyms)
@@ -47,7 +52,7 @@ def _add_exploring(add: Callable) -> None:
         "--output", metavar="FILE", help="a new file, or - for standard output (default: WORD.yaml)"
     )
 
-    summary = "Count each seed's hits and conflicts, or each form's, before a long run."
+    summary = "Count how often each seed occurs near its target, before a long run."
     add("check", "explore", summary, _seeds, _corpus, _method, _json)
 
     summary = "Merge two or more words into one, and measure how well their senses are told apart."
@@ -90,7 +95,7 @@ def _add_learning(add: Callable) -> None:
     summary = "Label the shards that are new or changed, with the active models."
     add("label", "upkeep", summary, _corpus, _store, _database, _json)
 
-    summary = "Label marked examples, and write a JSON line for each."
+    summary = "Label examples whose target is marked, and write a JSON line for each."
     option = add("predict", "scoring", summary, _examples, _store, _output)
     option("--senseval", action="store_true", help="write a Senseval answer file")
 
@@ -100,7 +105,7 @@ def _add_learning(add: Callable) -> None:
 
 
 def _add_looking(add: Callable) -> None:
-    summary = "Label one text, and show the rules for and against each label. Starts no JVM."
+    summary = "Label one text, and show the rules for and against each label."
     option = add("explain", "explain", summary, _store, _json)
     option("text", metavar="TEXT", help="a whole document, or - for standard input")
 
@@ -111,7 +116,7 @@ def _add_looking(add: Callable) -> None:
     option = add("teach", "teach", summary, _store, _targets, _json)
     option("--count", type=int, default=20, help="questions per target (default: 20)")
 
-    summary = "Write the same questions as a CSV file for a spreadsheet."
+    summary = "Write the questions of `wsd teach` to a CSV file, for a spreadsheet."
     option = add("review", "review", summary, _store, _targets)
     option("--output", required=True, metavar="FILE", help="a new file, or -")
     option("--count", type=int, default=20, help="rows per target (default: 20)")
@@ -120,14 +125,14 @@ def _add_looking(add: Callable) -> None:
     option = add("correct", "learning", summary, _store, _json)
     option("file", metavar="FILE", help="the CSV file or workbook, with `sense` filled in")
 
-    summary = "Print each list's rules with their senses' counts, as Yarowsky (2000) does."
+    summary = "Print a model's rules, with how often each was seen in each sense."
     option = add("show", "listings", summary, _store, _targets)
     option("--version", type=int, metavar="N", help="default: the active ones")
     option("--rules", type=int, default=20, metavar="N", help="per list; 0 for all")
 
 
 def _add_delivering(add: Callable) -> None:
-    summary = "Draw a sheet of labels to check; or, from its answers, say how right all labels are."
+    summary = "Draw a sheet of labels to check. From its answers, say how right all labels are."
     option = add("audit", "audit", summary, _store, _targets, _json)
     filled = "the filled sheet (default: the answers that the store has)"
     option("sheet", nargs="?", metavar="SHEET", help=filled)

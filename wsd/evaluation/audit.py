@@ -44,7 +44,7 @@ class AuditFigures(NamedTuple):
         )
 
 
-def with_answers(rows: Iterable[AuditRow], answers: Sequence[Answer]) -> list[AuditRow]:
+def filled_in(rows: Iterable[AuditRow], answers: Sequence[Answer]) -> list[AuditRow]:
     """A new answer replaces an older one. A blank leaves it alone."""
     given = {(one.target, one.key): one.sense for one in answers if one.sense}
     return [row._replace(answer=given.get((row.target, row.key), row.answer)) for row in rows]

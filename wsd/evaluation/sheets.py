@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wsd.core.errors import InputError
 from wsd.core.wording import counted
-from wsd.evaluation.audit import answered_audits, as_answerable, known_senses, weights, with_answers
+from wsd.evaluation.audit import answered_audits, as_answerable, filled_in, known_senses, weights
 from wsd.evaluation.judging import most_frequent_sense
 from wsd.evaluation.scores import Judged
 from wsd.model.target_model import Models
@@ -39,7 +39,7 @@ def _audit_gold(store: Store, answers: Sequence[Answer] = ()) -> list[Answered]:
     stored = read_audits(store)
     if answers:
         warn_of_unknown(answers, {(row.target, row.key) for row in stored})
-    audits = answered_audits(with_answers(stored, answers), answers)
+    audits = answered_audits(filled_in(stored, answers), answers)
     if not audits:
         raise InputError(f"{store} has no audit with answers. See `wsd audit --help`.")
     _warn_of_blank(sum(not row.answer for rows in audits.values() for row in rows))

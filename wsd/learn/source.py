@@ -17,6 +17,7 @@ from wsd.text.occurrences import (
     example_table,
     occurrence_table,
     of_targets,
+    ranks_in_groups,
     with_columns,
 )
 
@@ -92,7 +93,11 @@ class TableSource:
         parts = draw.labelled(rows) if draw.senses else (own for _, own in by_target(rows))
         for own in parts:
             own = _distinct(own, draw.key)
-            yield _first_of_each_sense(own, draw.limit) if draw.per_sense else own[: draw.limit]
+            if draw.per_sense:
+                senses = pa.table({"sense": pc.list_flatten(own["senses"])})
+                yield own.filter(pa.array(ranks_in_groups(senses, ["sense"]) < draw.limit))
+            else:
+                yield own[: draw.limit]
 
 
 def _distinct(rows: pa.Table, key: Sequence[str]) -> pa.Table:
@@ -109,9 +114,3 @@ def words_by_target(counts: Iterable[Iterable[Any]]) -> dict[str, Counter[str]]:
     for target, word, count in sorted(map(tuple, counts)):
         words[target][word] = count
     return words
-
-
-def _first_of_each_sense(rows: pa.Table, limit: int) -> pa.Table:
-    senses = pc.list_flatten(rows["senses"])
-    parts = [rows.filter(pc.equal(senses, sense))[:limit] for sense in pc.unique(senses)]
-    return pa.concat_tables([rows[:0], *parts])

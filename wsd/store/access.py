@@ -16,14 +16,23 @@ if TYPE_CHECKING:
 _ROWS_PER_BATCH = 65_536
 _ROWS_PER_FETCH = 100_000  # the driver holds one partition of a query's result at a time
 _QUERIED = LABELS, OCCURRENCES
+UNCARRIED = [name for name in OCCURRENCES.schema.names if name != "carried"]  # maps are slow
 
 Finish = Callable[[pa.RecordBatch], pa.RecordBatch]
+
+
+def filled(rows: pa.Table, columns: pa.Schema) -> pa.Table:
+    """With nulls for those that it lacks, as a table of an earlier store format may."""
+    for field in columns:
+        if field.name not in rows.column_names:
+            rows = rows.append_column(field, pa.nulls(len(rows), field.type))
+    return rows
 
 
 class Fold(NamedTuple):
     """How to boil a large table down to a small one."""
 
-    columns: Sequence[str]  # those to read
+    columns: Sequence[str]  # those to read, if the table has them
     schema: pa.Schema  # of the result
     prepare: Callable[[pa.Table], pa.Table]  # from rows of the table to rows of the result
     shrink: Callable[[pa.Table], pa.Table]  # may be given its own results, in any order
@@ -102,7 +111,8 @@ class SparkAccess:
         from wsd.system.compat import to_arrow
 
         schema = spark_schema(how.schema)
-        rows = self._frame(table).select(*map(column_named, how.columns))
+        rows = self._frame(table)
+        rows = rows.select(*(column_named(name) for name in how.columns if name in rows.columns))
         results = rows.mapInArrow(how.over_rows, schema).repartition(1)
         return to_arrow(results.mapInArrow(how.over_results, schema)).cast(how.schema)
 

@@ -16,7 +16,7 @@ from wsd.store import tables
 from wsd.store.access import Fold
 from wsd.store.samples import Spot, with_windows
 from wsd.store.store import Store
-from wsd.text.occurrences import by_target, of_targets
+from wsd.text.occurrences import by_target, of_targets, ranks_in_groups
 
 _READ = [name for name in tables.LABELS.schema.names if name not in ("word", "rule")]
 _LABEL = pa.schema(map(tables.LABELS.schema.field, _READ))
@@ -128,8 +128,7 @@ def draw_labels(store: Store, quotas: list[Quota], taken: Collection[int]) -> pa
 
     def shrink(rows: pa.Table) -> pa.Table:
         rows = rows.sort_by("lot")
-        own = rows["stratum"].to_numpy()
-        return rows.filter(pd.Series(own).groupby(own).cumcount().to_numpy() < wanted[own])
+        return rows.filter(ranks_in_groups(rows, ["stratum"]) < wanted[rows["stratum"].to_numpy()])
 
     rows = with_windows(store, store.fold(tables.LABELS, Fold(_READ, _DRAWN, prepare, shrink)))
     return rows.append_column("window_key", pa.array(window_keys(rows), pa.string()))

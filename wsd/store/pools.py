@@ -9,10 +9,10 @@ from wsd.learn.teaching.lesson import POOL, POOL_ORDER
 from wsd.model.labelling import window_keys
 from wsd.model.target_model import Models
 from wsd.store import tables
-from wsd.store.access import Fold
+from wsd.store.access import UNCARRIED, Fold, filled
 from wsd.store.store import Store
 from wsd.store.tallies import TOTAL, tally_labels
-from wsd.text.occurrences import OCCURRENCES, by_target, changes, of_targets
+from wsd.text.occurrences import OCCURRENCES, by_target, changes, of_targets, ranks_in_groups
 
 _POOLED = OCCURRENCES.append(pa.field("is_corrected", pa.bool_()))
 _ROWS_AT_ONCE = 200_000
@@ -34,13 +34,10 @@ def pools(store: Store, models: Models) -> Iterator[tuple[str, pa.Table]]:
 
 
 def _pooled(store: Store, corrections: dict[str, set[str]]) -> pa.Table:
-    stored = set(store.columns(tables.OCCURRENCES)) - {"carried"}  # format 1 lacks `found_in`
     order = [(name, "ascending") for name in ("target", *POOL_ORDER, "source", "position")]
 
     def prepare(rows: pa.Table) -> pa.Table:
-        rows = of_targets(rows, corrections)
-        for name in set(OCCURRENCES.names) - stored:
-            rows = rows.append_column(name, pa.nulls(len(rows)))
+        rows = filled(of_targets(rows, corrections), OCCURRENCES)
         is_corrected = [False] * len(rows)
         if any(corrections.values()):
             keys = zip(rows["target"].to_pylist(), window_keys(rows), strict=True)
@@ -52,8 +49,7 @@ def _pooled(store: Store, corrections: dict[str, set[str]]) -> pa.Table:
         slim = rows.select([name for name, _ in order] + ["is_corrected"])
         slim = slim.append_column("row", pa.array(np.arange(len(rows)))).sort_by(order)
         slim = slim.filter(changes(slim, ["target", *POOL_ORDER]))
-        numbers = np.arange(len(slim))
-        ranks = numbers - np.maximum.accumulate(numbers * changes(slim, ["target"]))
+        ranks = ranks_in_groups(slim, ["target"])
         return rows.take(slim["row"].filter((ranks < POOL) | np.array(slim["is_corrected"], bool)))
 
-    return store.fold(tables.OCCURRENCES, Fold(sorted(stored), _POOLED, prepare, shrink))
+    return store.fold(tables.OCCURRENCES, Fold(UNCARRIED, _POOLED, prepare, shrink))

@@ -13,10 +13,10 @@ from wsd.model.labelling import CORRECTED, LABEL_COLUMNS, label_occurrences, win
 from wsd.model.target_model import Models
 from wsd.readers.examples.review_sheet import Answer
 from wsd.store import tables
-from wsd.store.access import Fold
+from wsd.store.access import UNCARRIED, Fold, filled
 from wsd.store.store import Store
 from wsd.store.tables import TableSpec
-from wsd.text.occurrences import DOCUMENT_KEY, OCCURRENCES, of_targets
+from wsd.text.occurrences import DOCUMENT_KEY, OCCURRENCES, first_in_groups, of_targets
 
 _COPIES = 10  # copies of a text share one correction, so more labels are drawn than are needed
 _PLACE = ["target", "source", "doc_id", "start_char", "end_char"]
@@ -51,7 +51,7 @@ def random_labels(store: Store, targets: Collection[str], per_sense: int) -> pa.
     """So many labels of each sense, and as many of those without one, with their windows."""
 
     def shrink(rows: pa.Table) -> pa.Table:
-        return _first(_sorted(rows, "lot"), ["target", "sense"], per_sense)
+        return first_in_groups(_sorted(rows, "lot"), ["target", "sense"], per_sense)
 
     how = Fold(_LABEL.names, _DRAWN, lambda rows: _with_lots(of_targets(rows, targets)), shrink)
     return with_windows(store, store.fold(tables.LABELS, how))
@@ -86,20 +86,20 @@ def worth_checking(store: Store, targets: Collection[str], per_target: int) -> p
     )
     rows = rows.append_column("key", pa.array(window_keys(rows), pa.string()))
     rows = rows.filter(pc.invert(pc.is_in(rows["key"], pa.array(audited.values(), pa.string()))))
-    return _first(_first(rows, ["target", "key"], 1), ["target"], per_target)
+    return first_in_groups(first_in_groups(rows, ["target", "key"], 1), ["target"], per_target)
 
 
 def least_certain(labels: pa.Table, per_target: int) -> pa.Table:
     """Each from another document. A label that no rule matched is the least certain of all."""
     ordered = _sorted(labels, "confidence", *{"lot"} & set(labels.column_names))
-    return _first(_first(ordered, ["target", "source", "doc_id"], 1), ["target"], per_target)
+    return first_in_groups(
+        first_in_groups(ordered, ["target", "source", "doc_id"], 1), ["target"], per_target
+    )
 
 
 def analysed_windows(store: Store, labels: pa.Table) -> pa.Table:
     """The labels' windows with their stored tokens and parses."""
-    stored = store.columns(tables.OCCURRENCES)  # format 1 lacks `expansion`
-    schema = pa.schema(field for field in ANALYSED if field.name in stored)
-    return with_windows(store, labels.select(_PLACE), schema)
+    return with_windows(store, labels.select(_PLACE), ANALYSED)
 
 
 def with_windows(store: Store, labels: pa.Table, schema: pa.Schema = _WINDOW) -> pa.Table:
@@ -119,11 +119,12 @@ def _with_rows_of(
     ids = pc.unique(wanted["doc_id"])
 
     def prepare(rows: pa.Table) -> pa.Table:
-        rows = rows.filter(pc.is_in(rows["doc_id"], ids)).select(schema.names).cast(schema)
+        rows = filled(rows.filter(pc.is_in(rows["doc_id"], ids)), schema)
+        rows = rows.select(schema.names).cast(schema)
         return rows.join(wanted, _PLACE, join_type="left semi", use_threads=False)
 
     def shrink(rows: pa.Table) -> pa.Table:
-        return _first(_sorted(rows, *first_by), _PLACE, 1)
+        return first_in_groups(_sorted(rows, *first_by), _PLACE, 1)
 
     found = store.fold(table, Fold(schema.names, schema, prepare, shrink))
     numbered = given.append_column("order", pa.array(np.arange(len(given))))
@@ -146,7 +147,7 @@ def spots_of_windows(store: Store, answers: Sequence[Answer]) -> dict[tuple[str,
         return rows.append_column("key", found).filter(found.is_valid())
 
     def shrink(rows: pa.Table) -> pa.Table:
-        return _first(_sorted(rows), ["target", "key"], 1)
+        return first_in_groups(_sorted(rows), ["target", "key"], 1)
 
     rows = store.fold(tables.OCCURRENCES, Fold(_WINDOW.names, schema, prepare, shrink))
     pairs = zip(_spots(rows), rows["key"].to_pylist(), strict=True)
@@ -156,19 +157,17 @@ def spots_of_windows(store: Store, answers: Sequence[Answer]) -> dict[tuple[str,
 def labels_at(store: Store, spots: Collection[Spot], models: Models) -> dict[Spot, Verdict]:
     """What any models say of stored occurrences, each in its whole document, as a run would."""
     texts = pa.Table.from_pylist([one._asdict() for one in spots if one.target in models], _TEXT)
-    stored = set(store.columns(tables.OCCURRENCES)) - {"carried"}  # format 1 lacks `found_in`
 
     def prepare(rows: pa.Table) -> pa.Table:
         rows = rows.filter(pc.is_in(rows["text_hash"], texts["text_hash"]))
         rows = rows.join(texts, _TEXT.names, join_type="left semi", use_threads=False)
-        for name in set(OCCURRENCES.names) - stored:
-            rows = rows.append_column(name, pa.nulls(len(rows)))
-        return rows
+        return filled(rows, OCCURRENCES)
 
     def shrink(rows: pa.Table) -> pa.Table:
-        return _first(_sorted(rows, *DOCUMENT_KEY), Spot._fields, 1)  # one copy of each text
+        # One copy of each text.
+        return first_in_groups(_sorted(rows, *DOCUMENT_KEY), Spot._fields, 1)
 
-    rows = store.fold(tables.OCCURRENCES, Fold(sorted(stored), OCCURRENCES, prepare, shrink))
+    rows = store.fold(tables.OCCURRENCES, Fold(UNCARRIED, OCCURRENCES, prepare, shrink))
     labels = label_occurrences(rows, models)
     said = (labels[name].to_pylist() for name in ("sense", "confidence", "rule"))
     # A model that no longer has an occurrence's form says nothing of it.
@@ -196,9 +195,3 @@ def _sorted(rows: pa.Table, *keys: str) -> pa.Table:
     for key in ("target", *keys, *_PLACE[1:]):
         columns |= {f"has {key}": rows[key].is_valid(), key: rows[key]}
     return rows.take(pc.sort_indices(pa.table(columns), [(name, "ascending") for name in columns]))
-
-
-def _first(rows: pa.Table, keys: Sequence[str], count: int) -> pa.Table:
-    """The first so many rows of each group."""
-    groups = rows.select(keys).to_pandas().groupby(list(keys), dropna=False, sort=False)
-    return rows.filter(pa.array(groups.cumcount().to_numpy() < count, pa.bool_()))

@@ -13,7 +13,7 @@ from wsd.core.errors import InputError
 from wsd.core.records import File
 from wsd.spark import sql
 from wsd.store import locks
-from wsd.store.access import Finish, Fold, LocalAccess, SparkAccess
+from wsd.store.access import Finish, Fold, LocalAccess, SparkAccess, filled
 from wsd.store.tables import TableSpec
 from wsd.system.files import file_system, local_path, qualify, shown
 
@@ -73,9 +73,7 @@ class Store:
         """A small table, or some rows of one. A column that it lacks is null."""
         if not self.exists(table):
             return table.schema.empty_table()
-        rows = self.access.read(table, table.schema.names, where)
-        for name in set(table.schema.names) - set(rows.column_names):
-            rows = rows.append_column(name, pa.nulls(len(rows)))
+        rows = filled(self.access.read(table, table.schema.names, where), table.schema)
         return rows.select(table.schema.names).cast(table.schema)
 
     def fold(self, table: TableSpec, how: Fold) -> pa.Table:

@@ -16,7 +16,7 @@ from xxhash import xxh3_64_hexdigest
 
 from wsd.core.machine import cache_folder
 
-_KEPT = 3  # archives, of about 150 MB each
+_KEPT = 3  # archives, of about 200 MB each
 _SECONDS_BETWEEN_ATTEMPTS = 7 * 24 * 3600  # some class paths cannot be archived
 # The arguments are Java, the list, the archive and the class path.
 _BUILD = (

@@ -120,6 +120,16 @@ def changes(table: pa.Table, columns: Iterable[str]) -> np.ndarray:
     return changed
 
 
+def ranks_in_groups(table: pa.Table, keys: Sequence[str]) -> np.ndarray:
+    """For each row, how many rows before it have the same keys."""
+    groups = table.select(keys).to_pandas().groupby(list(keys), dropna=False, sort=False)
+    return groups.cumcount().to_numpy()
+
+
+def first_in_groups(table: pa.Table, keys: Sequence[str], count: int) -> pa.Table:
+    return table.filter(pa.array(ranks_in_groups(table, keys) < count, pa.bool_()))
+
+
 def document_numbers(occurrences: pa.Table) -> np.ndarray:
     """Number the documents from 0. A document's rows must be next to each other."""
     key = [name for name in DOCUMENT_KEY if name in occurrences.column_names]

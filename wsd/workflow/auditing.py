@@ -14,9 +14,9 @@ from wsd.core.wording import counted, list_some
 from wsd.evaluation.audit import (
     AuditFigures,
     answered_audits,
+    filled_in,
     score_audits,
     stratum_of,
-    with_answers,
 )
 from wsd.evaluation.sheets import warn_of_unknown
 from wsd.evaluation.strata import Stratum, allot, stratify
@@ -108,9 +108,9 @@ def keep_answers(store: Store, answers: Sequence[Answer]) -> None:
     audits = Counter(target for target, _ in {row[:2] for row in stored if row.key in filled})
     if mixed := sorted(target for target, number in audits.items() if number > 1):
         logger.warning("! The rows of %s are of several audits. The last counts.", list_some(mixed))
-    if with_answers(stored, answers) != stored:
+    if filled_in(stored, answers) != stored:
         with _writing(store) as write:
-            write(with_answers(read_audits(store), answers))
+            write(filled_in(read_audits(store), answers))
 
 
 def audit_figures(

@@ -19,7 +19,7 @@ from wsd.learn.fit import fit
 from wsd.learn.material import Material
 from wsd.learn.method import Method
 from wsd.learn.seeds.seeded import common_rules
-from wsd.learn.source import TableSource
+from wsd.learn.source import Source, TableSource
 from wsd.learn.teaching.adjusting import can_be_taught
 from wsd.learn.teaching.answers import with_answers
 from wsd.model.prediction import predict
@@ -84,8 +84,11 @@ def correct_store(store: Store, answers: Mapping[str, Corrections]) -> Learned:
         models = run.versions.load(run.versions.active[name] for name in answers)
         with run.record.timed("learn"):
             few = (intake := run.read()).stored_here(sql.is_in("target", models))
-            is_few = few is not None and not any(one.head for one in models.values())
-            source = TableSource(few) if is_few else _source(run, intake, models)
+            source: Source
+            if few is None:
+                source = _source(run, intake, models)
+            else:
+                source = TableSource(few.drop_columns("carried"))
             models = with_answers(source, models, answers)
         for name, model in models.items():
             if model.learned and not can_be_taught(model):
