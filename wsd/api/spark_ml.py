@@ -193,7 +193,7 @@ def _source(texts: DataFrame, material: Material) -> Iterator[SparkSource]:
     occurrences = cached(texts.mapInArrow(find, spark_schema(OCCURRENCES)))
     try:
         with progress("Finding the targets"):
-            rows = occurrences.count()
+            rows = int(occurrences.count())  # Connect 3.5 gives one of NumPy's
         yield SparkSource(occurrences, rows)
     finally:
         release(occurrences)

@@ -38,7 +38,7 @@ def _release(session: SparkSession) -> tuple[int, ...]:
 @lru_cache(1)
 def _connect_cores(session: SparkSession) -> int:
     """Connect does not say, but cuts a range into a part per core."""
-    return session.range(1 << 16).select(F.spark_partition_id()).distinct().count()
+    return len(session.range(1 << 16).select(F.spark_partition_id()).distinct().collect())
 
 
 def cores_of(session: SparkSession) -> int:
