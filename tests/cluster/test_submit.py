@@ -4,93 +4,59 @@ import json
 import os
 import shutil
 import signal
-import socket
-import subprocess
-import sys
-import time
-from contextlib import ExitStack, contextmanager
+from contextlib import suppress
 from pathlib import Path
 from urllib.request import Request, urlopen
 
 import polars
 import pytest
+from cluster.servers import (
+    CONFIG,
+    DEMO,
+    ENVIRONMENT,
+    LOOPBACK,
+    PACKED,
+    ROOT,
+    finish,
+    free_port,
+    hadoop_version,
+    on_all_workers,
+    server,
+    spark_master,
+    spark_worker,
+    submit,
+    submitted,
+    with_delta,
+)
 from planted import labels_of, read_table, rules_of
 
-from wsd.core.machine import package_folder
-from wsd.system.jars import delta_jars, delta_package
-
-ROOT = Path(__file__).parents[2]
-SPARK = package_folder("pyspark")
-DEMO = "--config", ROOT / "conf/demo.yaml", "--corpus", ROOT / "sample/corpus"
-LOOPBACK = "127.0.0.1"
-ENVIRONMENT = {
-    **{key: value for key, value in os.environ.items() if not key.startswith(("AWS_", "PYSPARK_"))},
-    "SPARK_HOME": str(SPARK),
-    "SPARK_LOCAL_IP": LOOPBACK,
-    "SPARK_SCALA_VERSION": "2.13",
-    "PYSPARK_DRIVER_PYTHON": sys.executable,
-}
+from wsd.system.jars import delta_package
 
 
-def submit(job, *arguments, spark=(), python=sys.executable):
-    command = [SPARK / "bin/spark-submit", "--conf", "spark.ui.enabled=false", *spark]
-    return subprocess.Popen(
-        list(map(str, [*command, ROOT / f"jobs/{job}.py", *arguments])),
-        env=ENVIRONMENT | {"PYSPARK_PYTHON": python},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-
-
-def finish(process, status=0):
-    out = process.stdout.read()
-    assert process.wait() == status, out[-5000:]
-    return out
-
-
-def free_port():
-    with socket.create_server((LOOPBACK, 0)) as server:
-        return server.getsockname()[1]
-
-
-@contextmanager
-def server(port, *command, log):
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            list(map(str, command)),
-            env=ENVIRONMENT,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-            cwd=log.parent,
-        )
-    try:
-        for _ in range(600):
-            assert process.poll() is None, log.read_text()
-            with socket.socket() as probe:
-                if probe.connect_ex((LOOPBACK, port)) == 0:
-                    break
-            time.sleep(0.1)
-        yield process
-    finally:
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+def executors_of(worker):
+    """A worker has other children now and then, and several of its threads may list one."""
+    children, executors = set(), set()
+    for thread in Path(f"/proc/{worker.pid}/task").iterdir():
+        with suppress(OSError):  # it has just ended
+            children.update((thread / "children").read_text().split())
+    for child in children:
+        with suppress(OSError):
+            if b"ExecutorBackend" in Path(f"/proc/{child}/cmdline").read_bytes():
+                status = Path(f"/proc/{child}/status").read_text()
+                executors.add(int(status.partition("Tgid:")[2].split()[0]))
+    return executors
 
 
 def test_separate_executors_give_local_modes_labels(sample_store, tmp_path):
-    spark = "--master", "local-cluster[2,1,1024]", "--jars", ",".join(delta_jars())
-    # Starting three JVMs on two cores takes less time without the optimising compiler.
-    for side in ("driver", "executor"):
-        spark += "--conf", f"spark.{side}.extraJavaOptions=-XX:TieredStopAtLevel=1"
-    finish(submit("bootstrap", *DEMO, "--store", tmp_path, spark=spark))
+    spark = "--master", "local-cluster[2,1,1024]", *with_delta()
+    submit("bootstrap", *DEMO, "--store", tmp_path, spark=spark)
     assert labels_of(tmp_path) == labels_of(sample_store)
     assert read_table(tmp_path, "shards", "source") == read_table(sample_store, "shards", "source")
 
 
 @pytest.mark.cluster
 def test_without_delta_the_job_says_which_package_to_give(tmp_path):
-    out = finish(submit("bootstrap", *DEMO, "--store", tmp_path), status=2)
+    out = submit("bootstrap", *DEMO, "--store", tmp_path, status=2)
     assert f"--packages {delta_package()}" in out
 
 
@@ -100,51 +66,20 @@ def test_a_standalone_cluster_with_a_packed_environment_survives_losing_an_execu
 ):
     # The workers' own Python lacks the project, and so does the place where it was packed.
     shutil.rmtree(ROOT / "build/environment", ignore_errors=True)
-    daemon, port = (SPARK / "bin/spark-class",), free_port()
-    master = f"spark://{LOOPBACK}:{port}"
-    with ExitStack() as servers:
-        listen = "--host", LOOPBACK, "--port", port, "--webui-port", free_port()
-        servers.enter_context(
-            server(
-                port,
-                *daemon,
-                "org.apache.spark.deploy.master.Master",
-                *listen,
-                log=tmp_path / "master.log",
-            )
-        )
-        workers = []
-        for name in "ab":
-            port = free_port()
-            listen = "--host", LOOPBACK, "--port", port, "--webui-port", free_port()
-            size = "--cores", 1, "--memory", "2g", "--work-dir", tmp_path / name
-            worker = server(
-                port,
-                *daemon,
-                "org.apache.spark.deploy.worker.Worker",
-                *listen,
-                *size,
-                master,
-                log=tmp_path / f"{name}.log",
-            )
-            workers.append(servers.enter_context(worker))
-        spark = (
-            "--master",
-            master,
-            "--packages",
-            delta_package(),
-            "--archives",
-            f"{ROOT}/build/environment.tar.gz#environment",
-        )
-        store = tmp_path / "store"
-        driver = submit(
-            "bootstrap", *DEMO, "--store", store, spark=spark, python="./environment/bin/python"
-        )
-        assert any(line.startswith("Iteration 2") for line in iter(driver.stdout.readline, ""))
-        children = Path(f"/proc/{workers[0].pid}/task").glob("*/children")
-        [executor] = [int(pid) for path in children for pid in path.read_text().split()]
-        os.kill(executor, signal.SIGKILL)
-        assert "Lost executor" in finish(driver)
+    environment = ENVIRONMENT | {"PYSPARK_PYTHON": "./environment/bin/python"}
+    store = tmp_path / "store"
+    with (
+        spark_master(tmp_path) as master,
+        spark_worker(master, tmp_path / "a") as worker,
+        spark_worker(master, tmp_path / "b"),
+    ):
+        spark = *on_all_workers(master, 2), "--packages", delta_package(), "--archives", PACKED
+        job = "bootstrap", *DEMO, "--store", store
+        with submitted(*job, spark=spark, environment=environment) as driver:
+            assert any(line.startswith("Iteration 2") for line in iter(driver.stdout.readline, ""))
+            for executor in executors_of(worker):
+                os.kill(executor, signal.SIGKILL)
+            assert "Lost executor" in finish(driver)
     assert (labels_of(store), rules_of(store)) == (labels_of(sample_store), rules_of(sample_store))
 
 
@@ -189,8 +124,7 @@ def test_corpus_and_store_on_s3(sample_store, tmp_path):
         "access.key": "dummy",
         "secret.key": "dummy",
     }
-    [hadoop] = (SPARK / "jars").glob("hadoop-client-api-*.jar")
-    connector = f"org.apache.hadoop:hadoop-aws:{hadoop.stem.rpartition('-')[2]}"
+    connector = f"org.apache.hadoop:hadoop-aws:{hadoop_version()}"
     spark = ["--master", "local[2]", "--packages", f"{delta_package()},{connector}"]
     for key, value in settings.items():
         spark += ["--conf", f"spark.hadoop.fs.s3a.{key}={value}"]
@@ -201,9 +135,9 @@ def test_corpus_and_store_on_s3(sample_store, tmp_path):
         put("news")
         for shard in shards:
             put(f"news/corpus/day%201/{shard.name}", shard.read_bytes())
-        finish(submit("bootstrap", *DEMO[:2], *places, spark=spark))
+        submit("bootstrap", *CONFIG, *places, spark=spark)
         put("news/corpus/day%202/part-0.jsonl", b'{"id": "new", "text": "A crane nests."}')
-        assert "in 1 shard (3 unchanged)" in finish(submit("label", *places, spark=spark))
+        assert "in 1 shard (3 unchanged)" in submit("label", *places, spark=spark)
 
         options = {
             "endpoint": endpoint,

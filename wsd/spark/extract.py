@@ -17,7 +17,9 @@ from wsd.readers.mistakes import Mistakes
 from wsd.readers.options import MAX_REJECTS
 from wsd.spark import sql
 from wsd.spark.frames import by_document, cached, frame_of, release, spark_schema, union
+from wsd.spark.pipelines import require_pipelines
 from wsd.spark.scans.choice import scans
+from wsd.spark.scans.sharing import refuse_if_unseen
 from wsd.spark.search import FOUND, RowMaker, ShardSearch, analyse_each, find_rows
 from wsd.system.files import from_uri, shown
 from wsd.system.session import session_settings
@@ -86,6 +88,7 @@ class Extraction:
                 culprit = next((s for s in pending.values() if file.startswith(f"{s.path}/")), None)
                 if not culprit:
                     raise
+                refuse_if_unseen(culprit, file[:-1], error)
                 del pending[culprit.source]
                 self.reports[culprit.source] = Report(failure=DAMAGED, is_cut_short=True)
 
@@ -210,6 +213,7 @@ def refuse(failures: Mapping[str, Report]) -> None:
 
 def analysed(occurrences: DataFrame, analyses: Mapping[str, Analysis]) -> DataFrame:
     """Redo missing or stale analyses from the stored windows."""
+    require_pipelines(analyses.values())
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:

@@ -7,6 +7,7 @@ from pyspark.errors import PySparkException
 
 from wsd.readers.corpus.shards import Searches, Shard
 from wsd.spark.scans.columns import delta_version
+from wsd.spark.scans.sharing import require_table
 from wsd.system.files import file_system
 from wsd.system.session import spark_session
 
@@ -38,6 +39,7 @@ def _only_appended(known: Shard, now: Shard) -> bool:
     files = file_system(commit)
     if not (new > old and files.exists(commit) and next(files.list(commit)).modified == written):
         return False
+    require_table(now)
     history = DeltaTable.forPath(spark_session(), now.path).history()
     commits = history.where(f"version BETWEEN {old + 1} AND {new}").selectExpr(
         "operation", "coalesce(operationParameters.mode, operationParameters.outputMode)"

@@ -18,6 +18,7 @@ from wsd.spark.frames import cached, release, spark_schema
 from wsd.spark.scans.choice import scans
 from wsd.spark.scans.pieces import PieceReader
 from wsd.spark.search import remembered
+from wsd.system.executors import require_shared
 from wsd.system.files import from_uri, shown
 from wsd.system.session import session_settings
 from wsd.text.finder import Finder
@@ -55,6 +56,7 @@ def write_marked(
     mark: Marker | None,
 ) -> Marking:
     """As JSON Lines. `spans` are by `text_hash`, and `names` are those of the carried values."""
+    require_shared(folder, "output folder")
     forgotten = {one.source: one.forgotten for one in shards if one.forgotten}
     counts: Counter[str] = Counter()
     examples: dict[str, str] = {}

@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from wsd.core.errors import InputError, StoreBusyError
-from wsd.system.files import file_system
+from wsd.system.files import LOCAL, file_system
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +20,8 @@ _RENEWALS_PER_LEASE = 6
 _ATTEMPTS = 4
 _SECONDS_TO_STEP_BACK = 1
 
-Check = Callable[[], None]  # raises StoreBusyError if the store is no longer this run's
+# Raises if this run must not commit: another has taken the store, or an executor cannot see it.
+Check = Callable[[], None]
 
 
 def leased(path: str) -> AbstractContextManager[Check]:
@@ -40,7 +41,14 @@ def locked(folder: Path) -> Iterator[Check]:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise _busy(folder, "when it ends") from None
-        yield lambda: None
+        yield lambda: _check_executors(folder)
+
+
+def _check_executors(folder: Path) -> None:
+    """One that does not share the folder would write the tables' files to its own disk."""
+    from wsd.system.executors import require_shared
+
+    require_shared(f"{LOCAL}{folder}", "store")
 
 
 def _busy(store: object, when: str) -> StoreBusyError:

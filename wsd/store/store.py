@@ -56,9 +56,12 @@ class Store:
 
     def frame(self, table: TableSpec) -> "DataFrame":
         """The table as it is now. Unpinned, a frame would also show later commits."""
+        from wsd.system.executors import require_readable
         from wsd.system.session import spark_session
 
-        reader = spark_session().read.format("delta").option("versionAsOf", self.version(table))
+        version = self.version(table)
+        require_readable(self.path, f"{self.path_of(table)}/_delta_log/{version:020}.json", "store")
+        reader = spark_session().read.format("delta").option("versionAsOf", version)
         return reader.load(self.path_of(table))
 
     def columns(self, table: TableSpec) -> list[str]:

@@ -32,7 +32,9 @@ def open_run(store: Store, command: str, *, needs_model: bool = True) -> Iterato
     if needs_model:
         trained_versions(store)
     with store.locked() as check_lock, ExitStack() as caches:
-        yield Run(Writer(store, check_lock), command, caches)
+        run = Run(Writer(store, check_lock), command, caches)
+        check_lock()  # a store that the executors cannot see is refused before any work
+        yield run
 
 
 class Run:

@@ -11,9 +11,11 @@ from wsd.readers.corpus.shards import SKIPPED, Shard
 from wsd.readers.files.compression import DAMAGED
 from wsd.readers.files.names import is_archive, is_compressed, is_never_empty
 from wsd.spark.scans.columns import delta_scan, parquet_scans
+from wsd.spark.scans.handed import handed_scan
 from wsd.spark.scans.local import local_scan
 from wsd.spark.scans.pieces import FILE_COST_BYTES, GONE, Scan, failing_scan
 from wsd.spark.scans.probing import Lines, lines_for_hadoop, probed, shared_columns
+from wsd.spark.scans.sharing import guarded, must_hand_over, require_table
 from wsd.spark.scans.text import split_scan, streaming_scan, whole_file_scan
 from wsd.system.files import LOCAL, file_system
 from wsd.system.session import cores
@@ -31,23 +33,27 @@ def scans(shards: Sequence[Shard], added_since: dict[str, list[str]]) -> Iterato
     """
     total = sum(shard.size + FILE_COST_BYTES for shard in shards)
     task_bytes = min(max(total // (2 * cores()) * 21 // 20, _MIN_TASK_BYTES), _MAX_TASK_BYTES)
+    tables = [shard for shard in shards if shard.format == "delta"]
+    files = [shard for shard in shards if shard.format not in ("delta", SKIPPED)]
+    hands_over = must_hand_over([shard for shard in files if shard.source.startswith(LOCAL)])
+    for table in tables:
+        require_table(table)
+        yield delta_scan(table, added_since.get(table.source, []), task_bytes)
     alike = defaultdict(list)
-    for shard in shards:
-        if shard.format == "delta":
-            yield delta_scan(shard, added_since.get(shard.source, []), task_bytes)
-        elif shard.format != SKIPPED:
-            alike[shard.format, shard.options].append(shard)
+    for shard in files:
+        alike[shard.format, shard.options].append(shard)
     for group in alike.values():
-        yield from _file_scans(group, task_bytes)
+        yield from _file_scans(group, task_bytes, hands_over)
 
 
-def _file_scans(shards: Sequence[Shard], task_bytes: int) -> Iterator[Scan]:
-    ways, failures = probed(shards, lambda shard: _way_to_read(shard, task_bytes))
+def _file_scans(shards: Sequence[Shard], task_bytes: int, hands_over: bool) -> Iterator[Scan]:
+    ways, failures = probed(shards, lambda shard: _way_to_read(shard, task_bytes, hands_over))
     optional = shared_columns(shards) if shards[0].format == "parquet" else ()
     builders: dict[str, Callable[[Sequence[Shard]], list[Scan]]] = {
-        "local": lambda group: [local_scan(group, task_bytes, optional)],
+        "handed": lambda group: [handed_scan(group, task_bytes, optional)],
+        "local": lambda group: [guarded(local_scan(group, task_bytes, optional), group)],
         "whole": lambda group: [whole_file_scan(group, task_bytes, optional)],
-        "split": lambda group: [split_scan(group, task_bytes)],
+        "split": lambda group: [guarded(split_scan(group, task_bytes), group)],
         "streamed": lambda group: [streaming_scan(group, task_bytes)],
         "columns": lambda group: parquet_scans(group, task_bytes, optional),
     }
@@ -69,10 +75,12 @@ def _file_scans(shards: Sequence[Shard], task_bytes: int) -> Iterator[Scan]:
         yield failing_scan(failures, shards[0].options)
 
 
-def _way_to_read(shard: Shard, task_bytes: int) -> str:
+def _way_to_read(shard: Shard, task_bytes: int, hands_over: bool) -> str:
     if not shard.size and is_never_empty(shard.source):
         raise CutShortError(DAMAGED)
     is_local = shard.source.startswith(LOCAL)
+    if is_local and hands_over:
+        return "handed"
     is_small = shard.size <= _MAX_WHOLE_FILE_BYTES
     # Hadoop cannot open a local file with a colon in its name.
     may_split = (

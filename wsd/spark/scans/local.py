@@ -23,7 +23,7 @@ _Part = tuple[str, tuple[int, int]]  # a source, and which of how many shares of
 
 def local_scan(shards: Sequence[Shard], task_bytes: int, optional: tuple[str, ...]) -> Scan:
     format, options = shards[0].format, shards[0].options
-    tasks = _even_tasks(shards, task_bytes)
+    tasks = even_tasks(shards, task_bytes, splits=True)
     parts = spark_session().sparkContext.broadcast(tasks)
 
     def records(path: str, part: tuple[int, int], screen: Screen | None) -> Iterator[Record]:
@@ -44,12 +44,12 @@ def local_scan(shards: Sequence[Shard], task_bytes: int, optional: tuple[str, ..
     return Scan(spark_session().range(len(tasks), numPartitions=len(tasks)), pieces, {}, options)
 
 
-def _even_tasks(shards: Sequence[Shard], task_bytes: int) -> list[list[_Part]]:
+def even_tasks(shards: Sequence[Shard], task_bytes: int, *, splits: bool) -> list[list[_Part]]:
     """The largest parts go first, each to the task that has least so far."""
     parts = []
     for shard in (one for one in shards if one.size):
         has_row_groups = shard.format == "parquet" and not is_archive(shard.source)
-        count = -(-shard.size // task_bytes) if has_row_groups else 1
+        count = -(-shard.size // task_bytes) if splits and has_row_groups else 1
         cost = shard.size // count + FILE_COST_BYTES
         parts += [(cost, (shard.source, (number, count))) for number in range(count)]
     total = sum(cost for cost, _ in parts)
