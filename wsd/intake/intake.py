@@ -20,7 +20,7 @@ from wsd.spark import sql
 from wsd.spark.extract import Extraction, analysed
 from wsd.spark.frames import cached, carried_values, frame_of, release, union
 from wsd.store import tables
-from wsd.store.delta import Write, require_delta
+from wsd.store.delta import Write, require_delta, require_writer
 from wsd.store.runs import RunRecord
 from wsd.store.store import Store
 from wsd.system.files import from_uri, shown
@@ -61,7 +61,7 @@ class Intake:
         plan, ledger = self.plan, self._known
         self._log_rereading()
         if plan.read or plan.reanalyse:
-            require_delta()
+            require_writer(self._store)  # before any long work
         self.reading = Reading(self.extraction, ledger, plan, self._wanted, self._stored)
         self.reading.read(self._fallbacks, is_strict=is_strict)
         self.reading.follow_moves()

@@ -1,7 +1,6 @@
 """From shards to occurrences, with a report on each shard."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -17,8 +16,11 @@ from wsd.readers.mistakes import Mistakes
 from wsd.readers.options import MAX_REJECTS
 from wsd.spark import sql
 from wsd.spark.frames import by_document, cached, frame_of, release, spark_schema, union
+from wsd.spark.pipelines import require_pipelines
 from wsd.spark.scans.choice import scans
+from wsd.spark.scans.sharing import refuse_if_unseen
 from wsd.spark.search import FOUND, RowMaker, ShardSearch, analyse_each, find_rows
+from wsd.system.compat import UNREADABLE_FILE
 from wsd.system.files import from_uri, shown
 from wsd.system.session import session_settings
 from wsd.text.analysis import Analysis
@@ -28,7 +30,6 @@ from wsd.text.occurrences import OCCURRENCES
 logger = logging.getLogger(__name__)
 
 _RECORDS_TO_JUDGE_A_SHARD = 20
-_UNREADABLE = re.compile(r"(?:FAILED_READ_FILE|READ_FILE_FOOTER).*?(\w+:/\S+?)\.?\s")
 
 
 class Report(NamedTuple):
@@ -82,10 +83,12 @@ class Extraction:
                 break
             except Exception as error:
                 # Where Spark's own reader fails on a file, the other shards are read without it.
-                file = f"{from_uri(found[1])}/" if (found := _UNREADABLE.search(str(error))) else ""
+                found = UNREADABLE_FILE.search(str(error))
+                file = f"{from_uri(found[1])}/" if found else ""
                 culprit = next((s for s in pending.values() if file.startswith(f"{s.path}/")), None)
                 if not culprit:
                     raise
+                refuse_if_unseen(culprit, file[:-1], error)
                 del pending[culprit.source]
                 self.reports[culprit.source] = Report(failure=DAMAGED, is_cut_short=True)
 
@@ -210,6 +213,7 @@ def refuse(failures: Mapping[str, Report]) -> None:
 
 def analysed(occurrences: DataFrame, analyses: Mapping[str, Analysis]) -> DataFrame:
     """Redo missing or stale analyses from the stored windows."""
+    require_pipelines(analyses.values())
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:

@@ -32,7 +32,7 @@ def registered(store: Store, database: str | None) -> Iterator[None]:
         cause = str(error).partition("\n")[0]
         raise InputError(f"Spark cannot create the database {database}: {cause}") from None
     yield
-    with delta_settings():
+    with delta_settings(store):
         for table in filter(store.exists, missing):
             name = quoted(*parts, table.name)
             spark_session().catalog.createTable(name, store.path_of(table), "delta")

@@ -18,6 +18,7 @@ from wsd.store.store import Store
 from wsd.store.tables import TableSpec
 from wsd.system.catalog import AS_WRITTEN
 from wsd.system.compat import setting_names
+from wsd.system.executors import require_shared
 from wsd.system.hadoop import has_class
 from wsd.system.jars import delta_package
 from wsd.system.session import DELTA_SETTINGS, cores, session_settings, spark_session
@@ -51,9 +52,15 @@ def require_delta() -> None:
         raise InputError(f"This Spark session is not set up for Delta. Create it with {needed}.")
 
 
-def delta_settings() -> AbstractContextManager[None]:
-    """The session settings under which Spark must change a table."""
+def require_writer(store: Store) -> None:
+    """An executor that does not share the store would write the tables' files to its own disk."""
     require_delta()
+    require_shared(store.path, "store")
+
+
+def delta_settings(store: Store) -> AbstractContextManager[None]:
+    """The session settings under which Spark must change a table."""
+    require_writer(store)
     # Table defaults such as column mapping would keep other programs from reading the store.
     defaults = (key for key in setting_names(spark_session()) if key.startswith(_TABLE_DEFAULTS))
     settings = {
@@ -123,7 +130,7 @@ def compact(store: Store, table: TableSpec, occurrences: int) -> None:
     if is_changed_here(store, table, occurrences):
         local_delta.compact(store.folder_of(table), table.is_merged)
         return
-    with delta_settings():
+    with delta_settings(store):
         if table.is_merged:
             spark_session().sql(f"OPTIMIZE {_name(store, table)}")
         spark_session().sql(f"VACUUM {_name(store, table)}")

@@ -72,7 +72,7 @@ class Writer:
     def commit(self, changes: Changes, makes_good: Collection[str] = ()) -> None:
         """`makes_good` are the earlier notes whose work these changes include."""
         store, note, done = self.store, changes.note, list(makes_good)
-        with delta.delta_settings() if self._needs_spark(changes) else nullcontext():
+        with delta.delta_settings(store) if self._needs_spark(changes) else nullcontext():
             self._check_lock()
             if self._format < STORE_FORMAT:
                 self._upgrade()

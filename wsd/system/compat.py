@@ -1,6 +1,7 @@
 """All that differs between the versions of Spark, and between a classic session and Connect."""
 
 import pickle
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -20,6 +21,13 @@ from pyspark.sql.types import DataType
 from wsd.system.installation import release_of
 
 Batches = Iterator[pa.RecordBatch]
+
+# What Spark's own readers say of a file. The first words of each are those of Spark 4.
+UNREADABLE_FILE = re.compile(
+    r"(?:FAILED_READ_FILE|READ_FILE_FOOTER|error while reading file|FileNotFoundException)"
+    r".*?(\w+:/\S+?)\.?\s"
+)
+MISSING_FILE = re.compile(r"FAILED_READ_FILE\.FILE_NOT_EXIST|FileNotFoundException: .* not exist")
 
 _ROWS_PER_CELL = 10_000
 _broadcasts: ContextVar[list["Shared"]] = ContextVar("broadcasts")

@@ -8,7 +8,7 @@ from py4j.protocol import Py4JJavaError
 
 from wsd.core.errors import InputError
 from wsd.core.records import File
-from wsd.system.session import spark_session
+from wsd.system.session import classic_session
 
 
 def escape_glob(path: str) -> str:
@@ -16,7 +16,7 @@ def escape_glob(path: str) -> str:
 
 
 def has_class(name: str) -> bool:
-    jvm: Any = spark_session()._jvm
+    jvm: Any = classic_session()._jvm
     try:
         jvm.java.lang.Thread.currentThread().getContextClassLoader().loadClass(name)
     except Py4JJavaError:
@@ -26,8 +26,9 @@ def has_class(name: str) -> bool:
 
 class HadoopFiles:
     def __init__(self) -> None:
-        session: Any = spark_session()
+        session: Any = classic_session()
         self._path = session._jvm.org.apache.hadoop.fs.Path
+        self._streams = session._jvm.org.apache.commons.io.IOUtils  # Java 8 has no readAllBytes
         self._settings = session._jsparkSession.sessionState().newHadoopConf()
 
     def _open(self, path: str) -> tuple[Any, Any]:
@@ -66,7 +67,7 @@ class HadoopFiles:
         system, hadoop_path = self._open(path)
         stream = system.open(hadoop_path)
         try:
-            return bytes(stream.readAllBytes())
+            return bytes(self._streams.toByteArray(stream))
         finally:
             stream.close()
 
@@ -75,7 +76,8 @@ class HadoopFiles:
         stream = system.open(hadoop_path)
         try:
             stream.seek(start)
-            return bytes(stream.readNBytes(length))
+            left = system.getFileStatus(hadoop_path).getLen() - start
+            return bytes(self._streams.toByteArray(stream, max(min(length, left), 0)))
         finally:
             stream.close()
 

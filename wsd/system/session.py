@@ -73,6 +73,10 @@ def classic_session() -> SparkSession:
     return session
 
 
+def is_local_master(master: str | None) -> bool:
+    return (master or "local").partition("[")[0] == "local"
+
+
 def _start() -> SparkSession:
     if SparkContext._active_spark_context:  # the caller's, seen from another thread
         return SparkSession.builder.getOrCreate()
@@ -82,7 +86,7 @@ def _start() -> SparkSession:
     SparkContext._ensure_initialized()
     # Only now do the settings of spark-submit and spark-defaults.conf show. They win over ours.
     settings = SparkConf()
-    is_local = settings.get("spark.master", "local").partition("[")[0] == "local"
+    is_local = is_local_master(settings.get("spark.master"))
     for key, value in (_DEFAULTS | (_LOCAL_DEFAULTS if is_local else {})).items():
         settings.setIfMissing(key, value)
     _add_to_list(settings, _EXTENSIONS, [DELTA_SETTINGS[_EXTENSIONS]])
