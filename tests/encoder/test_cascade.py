@@ -37,7 +37,8 @@ class SpaceCounter:
 def network(monkeypatch):
     network = SpaceCounter()
     monkeypatch.setattr(vectors, "find_spec", bool)
-    monkeypatch.setattr(vectors, "_network", lambda name: network)
+    monkeypatch.setattr(vectors, "pinned", lambda name: (name, "abc"))
+    monkeypatch.setattr(vectors, "_network", lambda name, snapshot: network)
     return network
 
 
@@ -88,6 +89,16 @@ def test_a_vector_that_is_there_is_not_computed_again(network):
 def test_a_changed_encoder_is_refused(model):
     with pytest.raises(InputError, match="has changed since"):
         labels(replace(model, head=replace(model.head, revision="0")), [marked("a [crane] here")])
+
+
+def test_a_model_keeps_its_snapshot_and_one_without_is_stored_as_it_was(model):
+    assert model.head.encoder == Encoder("counter", "1", "abc")
+    earlier = replace(model, head=replace(model.head, snapshot=""))
+    assert "snapshot" not in definition_of(earlier)
+    opened = model_from(definition_of(earlier), rule_table([earlier]))
+    assert opened.head.encoder.key == "counter 1"
+    unclear = [marked("a  [crane] here")]
+    assert labels(opened, unclear) == labels(model, unclear)
 
 
 def test_without_the_extra_nothing_falls_back(model, monkeypatch):

@@ -1,16 +1,23 @@
 """With PyTorch and a small BERT of random weights: `make test-encoder`."""
 
+import json
+import shutil
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from marked import as_rows, planted_examples
 from planted import CONFIG, FILLER, TOPICS, documents, labels_of, read_table, write_jsonl
 
 from wsd.core.errors import InputError
+from wsd.encoder.vectors import Encoder
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
-from wsd.encoder.network import Network  # noqa: E402
+from safetensors.torch import load_file, save_file  # noqa: E402
+
+from wsd.encoder.network import Network, network_for  # noqa: E402
 
 WINDOWS = [("the heron ", "crane", " nest"), ("", "cranes", ""), ("a " * 90, "crane", " lift" * 90)]
 
@@ -47,6 +54,94 @@ def test_the_target_half_is_the_models_own_state_at_the_target(folder):
 def test_a_folder_without_a_model_is_the_users_mistake(tmp_path):
     with pytest.raises(InputError, match="cannot be loaded"):
         Network(str(tmp_path))
+
+
+@pytest.fixture
+def copy(folder, tmp_path):
+    return shutil.copytree(folder, tmp_path / "copy@1")
+
+
+def drop_weights(folder, part):
+    weights = load_file(folder / "model.safetensors")
+    kept = {name: one.clone() for name, one in weights.items() if part not in name}
+    save_file(kept, folder / "model.safetensors")
+
+
+def edit(path, **changes):
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_only_weights_that_are_not_used_may_be_missing(folder, copy):
+    drop_weights(copy, "pooler")
+    assert Encoder.named(str(copy)).revision == Encoder.named(folder).revision
+    drop_weights(copy, "layer.1.output.dense")
+    with pytest.raises(InputError, match="2 parameters, such as encoder.layer.1.output.dense.bias"):
+        Encoder.named(str(copy))
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda copy: edit(copy / "config.json", intermediate_size=48), "misshapen weights"),
+        (lambda copy: (copy / "model.safetensors").write_bytes(b"cut"), "cannot be loaded"),
+        (lambda copy: (copy / "tokenizer.json").unlink(), "has no vocabulary"),
+        (shutil.rmtree, "no such folder"),
+    ],
+)
+def test_a_damaged_folder_is_refused(copy, damage, message):
+    damage(copy)
+    with pytest.raises(InputError, match=message):
+        Encoder.named(str(copy))
+
+
+def test_a_folder_has_no_revisions(folder):
+    with pytest.raises(InputError, match="is a folder, and has no revisions"):
+        Encoder.named(f"{folder}@main")
+
+
+def test_another_model_at_the_same_path_is_never_taken_for_the_first(copy):
+    first = Encoder.named(str(copy))
+    (copy / "trainer_state.json").write_text("{}")
+    assert Encoder.named(str(copy)) == first
+    edit(copy / "config.json", hidden_act="relu")  # the weights stay
+    second = Encoder.named(str(copy))
+    assert second.key != first.key and second.network() is not first.network()
+    network_for.cache_clear()
+    with pytest.raises(InputError, match="holds other files"):
+        first.network()
+
+
+def test_a_revision_is_pinned_to_its_commit(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    cached, old, new = tmp_path / "models--some--bert", "a" * 40, "b" * 40
+    for commit in (old, new):
+        shutil.copytree(folder, cached / "snapshots" / commit)
+    edit(cached / "snapshots" / new / "config.json", num_hidden_layers=1)
+    (cached / "refs").mkdir()
+    for reference in ("main", "v1"):
+        (cached / "refs" / reference).write_text(old)
+    first = Encoder.named("some/bert")
+    assert (first.name, first.snapshot) == ("some/bert", old)
+
+    (cached / "refs/main").write_text(new)
+    network_for.cache_clear()
+    assert first.network().revision == first.revision != Encoder.named("some/bert").revision
+    assert Encoder.named("some/bert@v1") == Encoder.named(f"some/bert@{old}") == first
+    with pytest.raises(InputError, match="has changed since"):
+        replace(first, snapshot="").network()
+    with pytest.raises(InputError, match="some/bert@v2 cannot be loaded"):
+        Encoder.named("some/bert@v2")
+
+
+def test_a_folder_that_only_the_driver_saw_stops_the_run(wsd, spark, copy, tmp_path, monkeypatch):
+    encoder = Encoder.named(str(copy))
+    monkeypatch.setattr(Encoder, "named", lambda given: encoder)
+    shutil.rmtree(copy)
+    examples = write_jsonl(tmp_path / "examples.jsonl", as_rows(planted_examples(30)))
+    train = "train", "--examples", examples, "--store", tmp_path / "store", "--encoder", copy
+    error = wsd(*train, "--analysis", "surface", status=2).err
+    assert f"The encoder's folder {copy} on " in error and "mount it at this path" in error
 
 
 def test_vectors_are_kept_reused_and_forgotten(wsd, spark, folder, tmp_path):

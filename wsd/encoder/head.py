@@ -34,11 +34,12 @@ class Head:
     example_texts: tuple[str, ...] = ()
     example_senses: tuple[int, ...] = ()
     sure: float = SURE
+    snapshot: str = ""
 
     @classmethod
     def of(cls, encoder: Encoder, centre: np.ndarray, weights: np.ndarray) -> "Head":
         arrays = _packed(centre, "<f4"), _packed(fixed_point(weights), "<f4")
-        return cls(encoder.name, encoder.revision, *arrays)
+        return cls(encoder.name, encoder.revision, *arrays, snapshot=encoder.snapshot)
 
     def showing(self, examples: pa.Table, vectors: np.ndarray, labels: np.ndarray) -> "Head":
         """Keep examples, for labels to point to. `labels` is example × sense."""
@@ -55,7 +56,7 @@ class Head:
 
     @property
     def encoder(self) -> Encoder:
-        return Encoder(self.name, self.revision)
+        return Encoder(self.name, self.revision, self.snapshot)
 
     @cached_property
     def _centre(self) -> np.ndarray:

@@ -3,16 +3,21 @@
 import hashlib
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 import torch
+from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 
 from wsd.core.errors import InputError
+from wsd.core.wording import counted
+from wsd.encoder.snapshots import cannot_load, check_folder, is_folder
 
 _PIECES_PER_BATCH = 800
 _LAYERS_AVERAGED = 3
 _DIGEST_EVERY = 997
+_UNUSED = "pooler"  # many models come without these weights
 REACH = 16  # word pieces on each side of the target
 # Of the layers. The last ones serve the pretraining task, and tell senses apart less.
 DEPTH = 5 / 6
@@ -22,25 +27,39 @@ Sides = tuple[str, str, str]  # the text before, in and after the target
 
 class Network:
     def __init__(
-        self, name: str, reach: int = REACH, depth: float = DEPTH, int8: bool = True
+        self,
+        name: str,
+        snapshot: str = "",
+        *,
+        reach: int = REACH,
+        depth: float = DEPTH,
+        int8: bool = True,
     ) -> None:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
+        source: dict[str, Any] = {"trust_remote_code": False}
+        if is_folder(name):
+            check_folder(name, snapshot)
+        elif snapshot:
+            source["revision"] = snapshot
         try:
-            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+            config = AutoConfig.from_pretrained(name, **source)
             config.num_hidden_layers = round(config.num_hidden_layers * depth)
-            self._tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            self._model = AutoModel.from_pretrained(
-                name, config=config, dtype=torch.float32, trust_remote_code=False
-            ).eval()
-        except (OSError, ValueError, AttributeError) as error:
-            reason = str(error).strip().partition("\n")[0]
-            raise InputError(
-                f"The encoder {name} cannot be loaded. Name a model on huggingface.co, or a "
-                f"folder that every executor can read. Transformers says: {reason}"
-            ) from None
+            self._tokenizer = AutoTokenizer.from_pretrained(name, **source)
+            self._model, loading = AutoModel.from_pretrained(
+                name,
+                config=config,
+                dtype=torch.float32,
+                output_loading_info=True,
+                ignore_mismatched_sizes=True,  # so that we can name them
+                **source,
+            )
+        except (OSError, ValueError, AttributeError, SafetensorError) as error:
+            raise cannot_load(name, error) from None
         if config.is_encoder_decoder or not self._tokenizer.is_fast:
             raise InputError(f"{name} is no plain encoder with a fast tokenizer, such as BERT.")
+        _require_whole(name, loading, self._tokenizer)
+        self._model.eval()
         self._reach = reach
         self.revision = f"{_digest(self._model)} ±{reach} {config.num_hidden_layers} layers"
         # Without these instructions PyTorch multiplies integers more slowly than floats.
@@ -101,11 +120,24 @@ class Network:
         )
 
 
+def _require_whole(name: str, loading: dict[str, Any], tokenizer: Any) -> None:
+    """Transformers makes up what the files lack: random weights, and a tokenizer with no words."""
+    lacking = [*loading["missing_keys"], *(key for key, *_ in loading["mismatched_keys"])]
+    if lacking := sorted(key for key in lacking if _UNUSED not in key):
+        raise InputError(
+            f"The encoder {name} has missing or misshapen weights for "
+            f"{counted(len(lacking), 'parameter')}, such as {lacking[0]}. They would be random. "
+            "Save the whole model again with its own config.json, or name another."
+        )
+    if set(tokenizer.get_vocab()) <= set(tokenizer.all_special_tokens):
+        raise InputError(f"The encoder {name} has no vocabulary. Save its tokenizer beside it.")
+
+
 def _digest(model: torch.nn.Module) -> str:
-    """Of a sample of the weights. The pooler is unused, and random if the files lack it."""
+    """Of a sample of the weights that we use."""
     digest = hashlib.sha256()
     for name, weights in model.named_parameters():
-        if "pooler" not in name:
+        if _UNUSED not in name:
             digest.update(weights.data.flatten()[::_DIGEST_EVERY].numpy().tobytes())
     return digest.hexdigest()[:12]
 
@@ -141,6 +173,6 @@ def _use_int8(model: torch.nn.Module) -> None:
 
 
 @cache
-def network_for(name: str) -> Network:
+def network_for(name: str, snapshot: str) -> Network:
     """The one copy in this process."""
-    return Network(name)
+    return Network(name, snapshot)

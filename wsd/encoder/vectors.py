@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd.core.errors import InputError
+from wsd.encoder.snapshots import pinned
 
 if TYPE_CHECKING:
     from wsd.encoder.network import Network
@@ -23,18 +23,20 @@ VECTOR_COLUMNS = pa.schema({NEW_WINDOW: pa.binary(), VECTOR: pa.binary()})
 class Encoder:
     name: str  # on huggingface.co, or a folder
     revision: str  # a digest of its weights, and how it is run
+    snapshot: str = ""  # its commit, or a digest of the folder; the first release kept none
 
     @classmethod
-    def named(cls, name: str) -> "Encoder":
-        name = str(Path(name).resolve()) if Path(name).is_dir() else name
-        return cls(name, _network(name).revision)
+    def named(cls, given: str) -> "Encoder":
+        require_extra(given)
+        name, snapshot = pinned(given)
+        return cls(name, _network(name, snapshot).revision, snapshot)
 
     @property
     def key(self) -> str:
-        return f"{self.name} {self.revision}"
+        return f"{self.name} {self.revision} {self.snapshot}".rstrip()
 
     def network(self) -> "Network":
-        network = _network(self.name)
+        network = _network(self.name, self.snapshot)
         if network.revision != self.revision:
             raise InputError(
                 f"The encoder {self.name} has changed since the model was trained: it is "
@@ -51,11 +53,11 @@ def require_extra(name: str) -> None:
         )
 
 
-def _network(name: str) -> "Network":
+def _network(name: str, snapshot: str) -> "Network":
     require_extra(name)
     from wsd.encoder.network import network_for
 
-    return network_for(name)
+    return network_for(name, snapshot)
 
 
 def with_vectors(

@@ -30,7 +30,7 @@ _FIELDS = {
     Sense: "name seeds definition forms pin pos",
     Analysis: "language tagger reach revision",
     FeatureSet: "kind phrases idioms classes hide_form",
-    Head: "name revision centre weights example_vectors example_texts example_senses sure",
+    Head: "name revision centre weights example_vectors example_texts example_senses sure snapshot",
     DecisionList: "decide prior",
 }
 # The fields that format 1 lacks. These values are not written, so its models keep their digests.
@@ -41,6 +41,7 @@ _IN_FORMAT_1 = {
     (Target, "acronym"): False,
     (Sense, "pos"): (),
     (Analysis, "revision"): 1,
+    (Head, "snapshot"): "",
 }
 _ORIGIN = re.compile(r"(\w+)(?:, (\w+)(?=,|$))?(?:, (?:encoder|taught by) (.*))?")  # in `method`
 
