@@ -43,6 +43,12 @@ def test_each_text_keeps_its_place_and_its_offsets(model, monkeypatch):
     assert model.label_many([]) == model.explain("No.") == []
 
 
+def test_a_call_for_each_text_gives_the_labels_of_a_batch(model, texts):
+    odd = ["crane", "a <b>crane</b>&amp;[1] lifts", "the her\u00adon and the crane", "nothing"]
+    texts = [*odd, *texts[:40]]
+    assert list(map(model.label, texts)) == model.label_many(texts)
+
+
 def test_a_saved_model_is_one_file_that_labels_the_same(model, texts, tmp_path):
     model.save(tmp_path / "crane.parquet")
     assert wsd.load(tmp_path / "crane.parquet").label_many(texts) == model.label_many(texts)

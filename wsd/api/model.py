@@ -34,6 +34,8 @@ _TARGETS_SHOWN = 20
 
 
 LABEL = pa.schema([*map(OCCURRENCES.field, Label._fields[:4]), *LABEL_COLUMNS])
+_NO_LABELS = LABEL.empty_table()
+_TEXT_ORDER = [(key, "ascending") for key in ("position", "start_char", "target")]
 
 
 class Model:
@@ -51,28 +53,33 @@ class Model:
 
     def label_many(self, texts: Iterable[str | None]) -> list[list[Label]]:
         """The labels of each text. Far quicker than a call per text."""
-        found = self.label_arrow(texts)
-        columns = (column.to_pylist() for column in found.values.flatten())
-        labels, bounds = list(map(Label, *columns)), found.offsets.to_pylist()
-        return [labels[start:end] for start, end in pairwise(bounds)]
+        table, bounds = self._labelled(texts)
+        labels = list(map(Label, *(column.to_pylist() for column in table.columns)))
+        return [labels[start:end] for start, end in pairwise(bounds.tolist())]
 
     def label_arrow(self, texts: Iterable[str | None]) -> pa.ListArray:
         """The same, as an Arrow list of structs per text."""
+        table, bounds = self._labelled(texts)
+        columns = [column.combine_chunks() for column in table.columns]
+        structs = pa.StructArray.from_arrays(columns, LABEL.names)
+        return pa.ListArray.from_arrays(bounds.astype(np.int32), structs)
+
+    def _labelled(self, texts: Iterable[str | None]) -> tuple[pa.Table, np.ndarray]:
+        """The labels in text order, and the row at which each text's start."""
         texts = texts if isinstance(texts, str) else list(texts)
         tables = filter(len, occurrence_tables(texts, self.finder))
         batches = (batch for table in tables for batch in table.to_batches())
         parts = [
-            labels.select(["position", *LABEL.names])
+            labels.select(["position", *Label._fields])
             for labels in label_in_blocks(batches, self.targets, ROWS_PER_TABLE)
         ]
         if not parts:  # the usual case for a single sentence
-            return pa.array([()] * len(texts), pa.list_(pa.struct(LABEL)))
-        order = [(key, "ascending") for key in ("position", "start_char", "target")]
-        labels = pa.concat_tables(parts).sort_by(order)
-        bounds = np.searchsorted(labels["position"].to_numpy(), np.arange(len(texts) + 1))
-        columns = [labels[name].combine_chunks() for name in LABEL.names]
-        structs = pa.StructArray.from_arrays(columns, LABEL.names)
-        return pa.ListArray.from_arrays(bounds.astype(np.int32), structs)
+            return _NO_LABELS, np.zeros(len(texts) + 1, int)
+        labels = pa.concat_tables(parts)
+        if len(labels) > 1:
+            labels = labels.sort_by(_TEXT_ORDER)
+        bounds = labels["position"].to_numpy().searchsorted(np.arange(len(texts) + 1))
+        return labels.remove_column(0), bounds
 
     def explain(self, text: str) -> list[Explanation]:
         """The labels, each with the rules for it and against it."""

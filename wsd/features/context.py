@@ -11,10 +11,12 @@ import pyarrow.compute as pc
 from wsd.features import names
 from wsd.features.matrix import Features
 from wsd.text.lexicon import Lexicon, is_acronym, normalize, stop_words
+from wsd.text.scalars import scalar
 from wsd.text.splitting import joined, split_after
 
 _HALF_VALUE_DISTANCE = 8  # in tokens
 _MAX_CACHED_WORDS = 300_000
+_ONLY_EDGE = pa.array([names.EDGE])
 
 _Entries = tuple[np.ndarray, np.ndarray, np.ndarray, pa.Array]  # rows, columns, values, names
 
@@ -51,7 +53,7 @@ class Context:
     def __init__(
         self, occurrences: pa.Table, lexicon: Lexicon, acronyms: Sequence[str] = ()
     ) -> None:
-        self.lexicon, self._acronyms = lexicon, pa.array(acronyms, pa.string())
+        self.lexicon, self._acronyms = lexicon, acronyms
         self.size = len(occurrences)
         sides = occurrences["tokens_before"].chunks + occurrences["tokens_after"].chunks
         tokens, self._bounds = _split(pa.concat_arrays(sides))
@@ -59,40 +61,43 @@ class Context:
         words = pc.ascii_rtrim(encoded.dictionary, " ")
         self.words: list[str] = words.to_pylist()
         self.tokens: np.ndarray = encoded.indices.to_numpy()  # indexes into `words`
-        lengths = np.diff(self._bounds)
-        self.rows = np.repeat(np.tile(np.arange(self.size, dtype=np.int32), 2), lengths)
+        lengths = self._bounds[1:] - self._bounds[:-1]
+        self.rows = (np.arange(2 * self.size, dtype=np.int32) % max(self.size, 1)).repeat(lengths)
         origins = np.concatenate(
             [self._bounds[1 : self.size + 1], self._bounds[self.size : -1] - 1]
         )
-        self.offsets = np.arange(len(self.tokens), dtype=np.int32) - np.repeat(origins, lengths)
-        self._spellings = pa.concat_arrays([words, pa.array([names.EDGE])])
+        self.offsets = np.arange(len(self.tokens), dtype=np.int32) - origins.repeat(lengths)
+        self._spellings = pa.concat_arrays([words, _ONLY_EDGE])
 
-    def word_at(self, offset: int) -> pa.Array:
-        """Each occurrence's word at a signed distance, in lower case but for the acronyms."""
-        bounds = self._bounds[: self.size + 1] if offset < 0 else self._bounds[self.size :]
-        at = bounds[1:] + offset if offset < 0 else bounds[:-1] + offset - 1
-        inside = np.diff(bounds) >= abs(offset)
-        words = self._spellings.take(np.where(inside, self.tokens[at * inside], len(self.words)))
+    def words_at(self, *offsets: int) -> list[pa.Array]:
+        """Each occurrence's word at each signed distance, in lower case but for the acronyms."""
+        distances = np.array(offsets)[:, None]
+        sides = np.arange(self.size) + self.size * (distances > 0)
+        starts, ends = self._bounds[sides], self._bounds[sides + 1]
+        at = np.where(distances < 0, ends, starts - 1) + distances
+        inside = (starts <= at) & (at < ends)
+        numbers = np.where(inside, self.tokens[at * inside], len(self.words))
+        words = self._spellings.take(numbers.ravel())
         if self.lexicon.lower("I") != "i":
             lower = pa.array(map(self.lexicon.lower, words.to_pylist()), pa.string())
         else:
             lower = pc.utf8_lower(words)
-        if not len(self._acronyms):
-            return lower
-        return pc.if_else(pc.is_in(words, self._acronyms), words, lower)
+        if self._acronyms:
+            lower = pc.if_else(pc.is_in(words, pa.array(self._acronyms)), words, lower)
+        return [lower.slice(index * self.size, self.size) for index in range(len(offsets))]
 
 
 def _split(sides: pa.Array) -> tuple[pa.Array, np.ndarray]:
     """The tokens, each with the space after it, and the first token of each side."""
-    text, starts = joined(pc.if_else(pc.equal(sides, ""), names.EDGE, sides), " ")
+    text, starts = joined(pc.if_else(pc.equal(sides, scalar("")), scalar(names.EDGE), sides), " ")
     tokens, offsets = split_after(text, " ")
-    return tokens, np.searchsorted(offsets, starts).astype(np.int32)
+    return tokens, offsets.searchsorted(starts).astype(np.int32)
 
 
 def context_features(occurrences: pa.Table, lexicon: Lexicon, phrases: Sequence[str]) -> Features:
     """Content words nearby, the neighbours alone and in pairs, and the given phrases of lemmas."""
     context = Context(occurrences, lexicon, list(filter(is_acronym, phrases)))
-    parts = [_nearby(context), *_neighbours(context, occurrences), *_phrases(context, phrases)]
+    parts = [_nearby(context), _neighbours(context, occurrences), *_phrases(context, phrases)]
     rows, columns, values, spelled = zip(*parts, strict=True)
     firsts = accumulate(map(len, spelled), initial=0)
     shifted = [part + first for part, first in zip(columns, firsts, strict=False)]
@@ -101,15 +106,15 @@ def context_features(occurrences: pa.Table, lexicon: Lexicon, phrases: Sequence[
 
 
 def _nearby(context: Context) -> _Entries:
-    lemmas = pa.array(content_lemmas(context.words, context.lexicon), pa.string())
-    is_content = pc.not_equal(lemmas, "").to_numpy(zero_copy_only=False)
-    at = np.flatnonzero(is_content.take(context.tokens))
+    found = content_lemmas(context.words, context.lexicon)
+    lemmas, is_content = pa.array(found, pa.string()), np.fromiter(map(bool, found), bool)
+    at = is_content.take(context.tokens).nonzero()[0]
     values = closeness(np.abs(context.offsets.take(at)))
     return context.rows.take(at), context.tokens.take(at), values, names.spell(names.NEARBY, lemmas)
 
 
-def _neighbours(context: Context, occurrences: pa.Table) -> list[_Entries]:
-    far_left, left, right, far_right = map(context.word_at, (-2, -1, 1, 2))
+def _neighbours(context: Context, occurrences: pa.Table) -> _Entries:
+    far_left, left, right, far_right = context.words_at(-2, -1, 1, 2)
     written = pc.dictionary_encode(occurrences["word"].combine_chunks())
     spellings = pa.array(map(normalize, written.dictionary.to_pylist()), pa.string())
     spelled = [
@@ -122,8 +127,9 @@ def _neighbours(context: Context, occurrences: pa.Table) -> list[_Entries]:
         names.spell(names.JUST_AFTER.format("{} {}"), right, far_right),
         names.spell(names.BETWEEN, left, right),
     ]
-    rows = np.arange(context.size, dtype=np.int32)
-    return [(rows, rows, np.ones(context.size), features) for features in spelled]
+    columns = np.arange(len(spelled) * context.size, dtype=np.int32)
+    rows = columns % max(context.size, 1)
+    return rows, columns, np.ones(len(columns)), pa.concat_arrays(spelled)
 
 
 def _phrases(context: Context, phrases: Sequence[str]) -> list[_Entries]:

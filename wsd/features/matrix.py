@@ -1,6 +1,7 @@
 """The features of many occurrences, as a sparse matrix with named columns."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from scipy import sparse
 # in floating point, and do not depend on the order of rows, batches or partitions.
 VALUE_STEPS = 64
 WEIGHT_STEPS = 1024
+_STEP_BITS = 8
 
 
 def fixed_point(numbers: np.ndarray, steps: int = WEIGHT_STEPS) -> np.ndarray:
@@ -35,10 +37,10 @@ class Features(NamedTuple):
     ) -> "Features":
         """Merge columns of the same name. A feature found twice in a row keeps its larger value."""
         encoded = pc.dictionary_encode(names)
-        shape = size, len(encoded.dictionary)
+        merged = encoded.indices.to_numpy().take(columns)
         steps = np.rint(values * VALUE_STEPS).astype(np.uint8)
-        cells = _in_order(rows, encoded.indices.to_numpy().take(columns), steps, shape)
-        return cls(_without_repeats(cells), encoded.dictionary)
+        shape = size, len(encoded.dictionary)
+        return cls(_largest_of_each_cell(rows, merged, steps, shape), encoded.dictionary)
 
     @classmethod
     def from_rows(cls, rows: Iterable[Mapping[str, float]]) -> "Features":
@@ -53,9 +55,15 @@ class Features(NamedTuple):
         """Several sets of features of the same occurrences, as one."""
         if len(parts) == 1:
             return parts[0]
-        entries = sparse.hstack([part.values for part in parts]).tocoo()
-        names = pa.concat_arrays([part.names for part in parts])
-        return cls.from_entries(entries.row, entries.col, entries.data, names, entries.shape[0])
+        firsts = accumulate((len(part.names) for part in parts), initial=0)
+        columns = [part.values.indices + first for part, first in zip(parts, firsts, strict=False)]
+        return cls.from_entries(
+            np.concatenate([row_numbers(part.values) for part in parts]),
+            np.concatenate(columns),
+            np.concatenate([part.values.data for part in parts]),
+            pa.concat_arrays([part.names for part in parts]),
+            parts[0].values.shape[0],
+        )
 
     def rows(self, start: int, end: int) -> "Features":
         """These occurrences alone, with only the columns that they use."""
@@ -78,30 +86,20 @@ class Features(NamedTuple):
         return sparse.csr_array((self.values.data[known], columns[known], starts), shape)
 
 
-def _in_order(
+def _largest_of_each_cell(
     rows: np.ndarray, columns: np.ndarray, steps: np.ndarray, shape: tuple[int, int]
 ) -> sparse.csr_array:
-    """Entries by row and column, repeats included. Transposing twice sorts them in linear time."""
-    ends = np.array([0, len(rows)], np.int32)
-    as_one_row = sparse.csr_array(
-        (rows.astype(np.int64) << 8 | steps, columns, ends), (1, shape[1])
-    )
-    packed = as_one_row.tocsc()
-    parts = packed.data.astype(np.uint8), (packed.data >> 8).astype(np.int32), packed.indptr
-    return sparse.csc_array(parts, shape).tocsr()
-
-
-def _without_repeats(cells: sparse.csr_array) -> sparse.csr_array:
-    """From steps to values. Of each cell's entries, the largest stays."""
-    is_first = np.ones(cells.nnz + 1, bool)
-    is_first[1:-1] = cells.indices[1:] != cells.indices[:-1]
-    is_first[cells.indptr] = True
-    repeats, firsts = np.flatnonzero(~is_first), np.flatnonzero(is_first[:-1])
-    steps = cells.data.take(firsts)
-    np.maximum.at(steps, repeats - np.arange(1, len(repeats) + 1), cells.data[repeats])
-    starts = (cells.indptr - np.searchsorted(repeats, cells.indptr)).astype(np.int32)
-    parts = steps * (1 / VALUE_STEPS), cells.indices.take(firsts), starts
-    return sparse.csr_array(parts, cells.shape)
+    """An entry becomes one integer, so that sorting leaves each cell's largest last."""
+    row_shift = _STEP_BITS + shape[1].bit_length()
+    entries = rows.astype(np.int64) << row_shift | columns.astype(np.int64) << _STEP_BITS | steps
+    entries.sort()
+    cells = entries >> _STEP_BITS
+    is_last = np.ones(len(cells), bool)
+    np.not_equal(cells[:-1], cells[1:], is_last[:-1])
+    entries = entries[is_last]
+    starts = entries.searchsorted(np.arange(shape[0] + 1) << row_shift).astype(np.int32)
+    columns = ((entries & (1 << row_shift) - 1) >> _STEP_BITS).astype(np.int32)
+    return sparse.csr_array((entries.astype(np.uint8) * (1 / VALUE_STEPS), columns, starts), shape)
 
 
 def present(values: sparse.csr_array) -> sparse.csr_array:
@@ -111,7 +109,7 @@ def present(values: sparse.csr_array) -> sparse.csr_array:
 
 def row_numbers(values: sparse.csr_array) -> np.ndarray:
     """The row of each stored value."""
-    return np.repeat(np.arange(values.shape[0]), np.diff(values.indptr))
+    return np.arange(values.shape[0]).repeat(values.indptr[1:] - values.indptr[:-1])
 
 
 def reduce_rows(
@@ -119,6 +117,6 @@ def reduce_rows(
 ) -> np.ndarray:
     """Reduce a number per stored value to a number per row."""
     result = np.full(values.shape[0], empty, entries.dtype)
-    filled = np.diff(values.indptr) > 0
+    filled = values.indptr[1:] > values.indptr[:-1]
     result[filled] = operation.reduceat(entries, values.indptr[:-1][filled])
     return result

@@ -5,6 +5,8 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wsd.text.scalars import NO_TEXT, scalar
+
 NEARBY = '"{}" nearby'
 JUST_BEFORE = '"{}" just before'
 JUST_AFTER = '"{}" just after'
@@ -19,9 +21,9 @@ NO_RULE = "the most likely sense, with no rule for it"
 
 def spell(template: str, *words: pa.Array) -> pa.Array:
     """`template.format`, for arrays."""
-    first, *rest = template.split("{}")
+    first, *rest = map(scalar, template.split("{}"))
     parts = [part for pair in zip(words, rest, strict=True) for part in pair]
-    return pc.binary_join_element_wise(first, *parts, "")
+    return pc.binary_join_element_wise(first, *parts, scalar(""))
 
 
 def subject_of(name: str, template: str) -> str | None:
@@ -34,4 +36,4 @@ def nearby_words(names: pa.Array) -> pa.Array:
     """The word of each `NEARBY` feature, and null for every other feature."""
     prefix, suffix = NEARBY.split("{}")
     matches = pc.and_(pc.starts_with(names, prefix), pc.ends_with(names, suffix))
-    return pc.if_else(matches, pc.utf8_slice_codeunits(names, len(prefix), -len(suffix)), None)
+    return pc.if_else(matches, pc.utf8_slice_codeunits(names, len(prefix), -len(suffix)), NO_TEXT)

@@ -1,6 +1,7 @@
 """A decision list, and the one matcher that applies it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy import sparse
 
 from wsd.features.matrix import Features, fixed_point, positions_in, reduce_rows, row_numbers
 from wsd.model.discourse import Discourse
+from wsd.model.rule_index import RuleIndex
 
 FIRST, POOLED = "first", "pooled"
 UNMATCHED = np.iinfo(np.int32).max
@@ -71,11 +73,16 @@ class DecisionList:
     def without(self, rules: pa.Array) -> "DecisionList":
         return self.keep(np.flatnonzero(positions_in(self.rules, rules) < 0))
 
+    @cached_property
+    def _index(self) -> RuleIndex:
+        return RuleIndex(self.rules)
+
     def matcher(self, names: pa.Array) -> "Matcher":
-        ranks = positions_in(names, self.rules)
+        ranks = self._index.ranks(names)
         weights = np.zeros((len(names), self.weights.shape[1]))
-        weights[ranks >= 0] = self.weights[ranks[ranks >= 0]]
-        return Matcher(np.where(ranks < 0, UNMATCHED, ranks), weights, self.prior, self.decide)
+        is_rule = ranks >= 0
+        weights[is_rule] = self.weights[ranks[is_rule]]
+        return Matcher(np.where(is_rule, ranks, UNMATCHED), weights, self.prior, self.decide)
 
     def apply(
         self,

@@ -19,6 +19,7 @@ from wsd.model.target_model import PINNED, TOP, WITH_ENCODER, TargetModel
 from wsd.text.blocks import LongDocument, blocks
 from wsd.text.lexicon import normalize
 from wsd.text.occurrences import OCCURRENCES, by_target, places_of, select_forms, stable_hash
+from wsd.text.scalars import NO_TEXT, scalar
 
 LABEL_COLUMNS = pa.schema(
     {
@@ -94,11 +95,13 @@ def _label_long_document(
 
 def _labelled(columns: pa.Schema, decided: Iterable[TargetBatch]) -> pa.Table:
     schema = pa.schema([*columns, *LABEL_COLUMNS])
-    parts = [schema.empty_table()]
+    parts = []
     for model, rows, _, decisions, _ in decided:
-        labels = [*_labels(rows, model, decisions), pa.repeat(model.version, len(rows))]
-        parts.append(pa.table([*rows.select(columns.names).columns, *labels], schema=schema))
-    return pa.concat_tables(parts)
+        versions = pa.array(np.full(len(rows), model.version, np.int64))
+        labels = [*_labels(rows, model, decisions), versions]
+        own = rows.columns[: len(columns)]  # an encoder may have added its vectors
+        parts.append(pa.Table.from_arrays([*own, *labels], schema=schema))
+    return pa.concat_tables(parts) if parts else schema.empty_table()
 
 
 def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
@@ -158,7 +161,8 @@ def _silence(occurrences: pa.Table, model: TargetModel) -> TargetBatch:
 def _ask_rules(
     occurrences: pa.Table, model: TargetModel, features: Features, whole: Mapping[str, Discourse]
 ) -> TargetBatch:
-    places = places_of(occurrences) if model.target.one_sense_per_document else None
+    has_company = len(occurrences) > 1 or whole
+    places = places_of(occurrences) if model.uses_document and has_company else None
     # A capital rules out the metal, but says nothing of why this Mercury is not the planet.
     is_open = not model.target.all_senses_named
     decisions = follow(model.lists, TOP, features, places, whole.get(TOP), over_runner_up=is_open)
@@ -183,10 +187,12 @@ def _labels(occurrences: pa.Table, model: TargetModel, decisions: Decisions) -> 
     if model.target.acronym:
         confidence = np.minimum(confidence, MOST_CONFIDENCE)
     abstains = ~answered | (confidence < model.target.min_confidence)
+    if rules.null_count:
+        rules = rules.fill_null(scalar(names.NO_RULE))
     labels = [
         pa.array(model.senses, pa.string()).take(pa.array(probabilities.argmax(1), mask=abstains)),
         pa.array(confidence, mask=~answered),
-        pc.if_else(answered, rules.fill_null(names.NO_RULE), None),
+        rules if answered.all() else pc.if_else(answered, rules, NO_TEXT),
     ]
     if model.corrections:
         senses = pa.array(map(model.corrections.get, window_keys(occurrences)), pa.string())

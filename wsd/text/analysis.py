@@ -15,6 +15,7 @@ from wsd.core.errors import InputError
 from wsd.core.machine import package_folder
 from wsd.text.lexicon import REVISION, Lexicon
 from wsd.text.parser import own_paragraph, parser_for, sentence_excerpt
+from wsd.text.scalars import scalar
 from wsd.text.tokenizer import tokenizer_for
 
 SUPPLIED = "supplied:"  # starts the key of tokens that came with the corpus; the scheme follows
@@ -96,33 +97,37 @@ def pipeline_version(pipeline: str, way_out: str = "use --analysis surface") -> 
 def analyse(occurrences: pa.Table, analysis: Analysis) -> pa.Table:
     """Fill in tokens and parses from the windows, in the rows where they are missing or stale."""
     key, keys = analysis.key, occurrences["analysis"]
-    current = pc.or_(pc.starts_with(keys, key), pc.starts_with(keys, SUPPLIED))
-    stale = pc.invert(current.fill_null(False)).combine_chunks()
-    if not stale.true_count:
+    rows = occurrences
+    if keys.null_count < len(keys):
+        current = pc.or_(pc.starts_with(keys, key), pc.starts_with(keys, SUPPLIED))
+        stale = pc.invert(current.fill_null(False)).combine_chunks()
+        rows = occurrences if stale.true_count == len(stale) else occurrences.filter(stale)
+    if not len(rows):
         return occurrences
-    rows = occurrences if stale.true_count == len(stale) else occurrences.filter(stale)
-    before, word, after = (rows[name].combine_chunks() for name in ("before", "word", "after"))
-    tokenizer = tokenizer_for(analysis.lexicon)
+    sides = pa.concat_arrays(rows["before"].chunks + rows["after"].chunks)
+    tokens = tokenizer_for(analysis.lexicon).tokenize(sides)
     fresh = {
-        "analysis": pa.repeat(key, len(rows)),
-        "tokens_before": tokenizer.tokenize(before),
-        "tokens_after": tokenizer.tokenize(after),
-        "parse": _parses(before, word, after, analysis),
+        "analysis": pa.repeat(scalar(key), len(rows)),
+        "tokens_before": tokens[: len(rows)],
+        "tokens_after": tokens[len(rows) :],
+        "parse": _parses(rows, analysis),
     }
     for name, values in fresh.items():
-        if rows is not occurrences:
+        if len(rows) < len(occurrences):
             values = pc.replace_with_mask(occurrences[name].combine_chunks(), stale, values)
         occurrences = occurrences.set_column(occurrences.schema.get_field_index(name), name, values)
     return occurrences
 
 
-def _parses(before: pa.Array, word: pa.Array, after: pa.Array, analysis: Analysis) -> pa.Array:
+def _parses(rows: pa.Table, analysis: Analysis) -> pa.Array:
     if analysis.tagger is None:
-        return pa.nulls(len(word), pa.string())
+        return pa.nulls(len(rows), pa.string())
     analysis.check_scheme(None, "The input")
-    left, right = zip(*map(own_paragraph, before.to_pylist(), after.to_pylist()), strict=True)
-    tokenize = tokenizer_for(analysis.lexicon).tokenize
-    sides = [tokenize(texts).to_pylist() for texts in (pa.array(left), word, pa.array(right))]
+    before, word, after = (rows[name].to_pylist() for name in ("before", "word", "after"))
+    left, right = zip(*map(own_paragraph, before, after), strict=True)
+    texts = pa.array([*left, *word, *right], pa.string())
+    tokens = tokenizer_for(analysis.lexicon).tokenize(texts).to_pylist()
+    sides = (tokens[start : start + len(rows)] for start in range(0, len(tokens), len(rows)))
     excerpts = [
         sentence_excerpt(left.split(), target.split() or ["_"], right.split(), analysis.reach)
         for left, target, right in zip(*sides, strict=True)

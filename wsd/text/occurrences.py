@@ -45,6 +45,7 @@ DOCUMENT_KEY = ("source", "position", "text_hash")
 # A place is a document's number and an offset in it, as one integer. Rows are in order of place.
 DOCUMENT_SHIFT = 32
 _NO_OCCURRENCES = OCCURRENCES.empty_table()
+_ROW = pa.struct(OCCURRENCES)
 _NOT_ANALYSED = (None, None, None, None)
 
 OccurrenceRow = tuple[Any, ...]  # the values of OCCURRENCES, in order
@@ -82,8 +83,7 @@ def document_rows(
 def occurrence_table(rows: Sequence[OccurrenceRow]) -> pa.Table:
     if not rows:
         return _NO_OCCURRENCES
-    columns = zip(zip(*rows, strict=True), OCCURRENCES.types, strict=True)
-    return pa.table([pa.array(values, type) for values, type in columns], schema=OCCURRENCES)
+    return pa.Table.from_batches([pa.RecordBatch.from_struct_array(pa.array(rows, _ROW))])
 
 
 def example_table(examples: Sequence[Example]) -> pa.Table:
@@ -114,15 +114,15 @@ def of_targets(rows: pa.Table, targets: Collection[str]) -> pa.Table:
 def changes(table: pa.Table, columns: Iterable[str]) -> np.ndarray:
     """Whether each row differs from the one before it."""
     changed = np.arange(len(table)) == 0
-    for name in columns:
+    for name in columns if len(table) > 1 else ():
         changed[1:] |= pc.not_equal(table[name][1:], table[name][:-1]).to_numpy()
     return changed
 
 
 def document_numbers(occurrences: pa.Table) -> np.ndarray:
     """Number the documents from 0. A document's rows must be next to each other."""
-    key = [name for name in DOCUMENT_KEY if name in occurrences.column_names]
-    return np.cumsum(changes(occurrences, key)) - 1
+    key = (name for name in DOCUMENT_KEY if name in occurrences.schema.names)
+    return changes(occurrences, key).cumsum() - 1
 
 
 def places_of(occurrences: pa.Table) -> np.ndarray:
@@ -132,8 +132,11 @@ def places_of(occurrences: pa.Table) -> np.ndarray:
 
 def by_target(occurrences: pa.Table) -> Iterator[tuple[str, pa.Table]]:
     """Each target's rows, in the order that they had."""
-    if len(pc.unique(occurrences["target"])) > 1:
-        occurrences = occurrences.sort_by("target")
+    targets = pc.unique(occurrences["target"]).to_pylist()
+    if len(targets) == 1:
+        yield targets[0], occurrences
+        return
+    occurrences = occurrences.sort_by("target")
     bounds = [*np.flatnonzero(changes(occurrences, ["target"])).tolist(), len(occurrences)]
     for start, end in pairwise(bounds):
         yield occurrences["target"][start].as_py(), occurrences[start:end]
@@ -149,6 +152,8 @@ def select_forms(occurrences: pa.Table, target: Target) -> pa.Table:
     wanted = [word for word in words if comparable(word, target) in forms]
     if len(wanted) < len(words):
         occurrences = occurrences.filter(pc.is_in(occurrences["word"], pa.array(wanted, "string")))
+    if len(occurrences) < 2:
+        return occurrences
     starts = places_of(occurrences)
     ends = starts + pc.subtract(occurrences["end_char"], occurrences["start_char"]).to_numpy()
     if (starts[1:] >= ends[:-1]).all():

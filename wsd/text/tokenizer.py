@@ -6,14 +6,16 @@ from functools import cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd.text.legible import FOOTNOTE_MARKS, ODD_LETTER
+from wsd.text.legible import FOOTNOTE_MARKS, ODD_LETTER, oddities_in
 from wsd.text.lexicon import Lexicon, normalize
+from wsd.text.scalars import scalar
 from wsd.text.segmenting import chinese_words, spacy_tokenizer
 from wsd.text.surroundings import ADDRESS, TAG
 
 # Most chunks are a word in plain punctuation, which needs none of spaCy's slower rules.
 _PLAIN_CHUNK = re.compile(r'([("]*)([A-Za-z]+|[0-9]{2,})([,;:)"]*)((?<=[a-z0-9)"]{2})\.)?')
 _MARKUP = re.compile(rf"{TAG.pattern}|\[\d{{1,3}}\]|&(?:nbsp|amp|quot|lt|gt);")
+_MARKUP_SIGNS = b"<", b"[", b"&"
 _MAY_NEED_CLEANING = rf"{ODD_LETTER}|-[ \t]*\r?\n|<[/A-Za-z]|\[\d|&[a-z]+;"
 # spaCy leaves these inside a token if no space is near, as in "heron;egret".
 _TOUCHING = re.compile(
@@ -51,9 +53,13 @@ class Tokenizer:
         known = self._cache.get
         split = [known(chunk) or self._split(chunk) for chunk in encoded.dictionary.to_pylist()]
         tokens = pa.array(split, pa.string()).take(encoded.indices)
-        return pc.binary_join(pa.ListArray.from_arrays(chunks.offsets, tokens), " ")
+        return pc.binary_join(pa.ListArray.from_arrays(chunks.offsets, tokens), scalar(" "))
 
     def _cleaned(self, texts: pa.Array) -> pa.Array:
+        # Arrow compiles the pattern at each call, which takes longer than tokenizing a sentence.
+        data = bytes(texts.buffers()[2] or b"")
+        if not (any(sign in data for sign in _MARKUP_SIGNS) or oddities_in(data)):
+            return texts
         unclean = pc.match_substring_regex(texts, _MAY_NEED_CLEANING)
         if not unclean.true_count:
             return texts
