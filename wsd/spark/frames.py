@@ -1,11 +1,9 @@
 """Small things that the Spark jobs share."""
 
-import io
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import reduce
 
-import numpy as np
 import pyarrow as pa
 from py4j.protocol import Py4JError
 from pyspark import StorageLevel
@@ -18,7 +16,7 @@ from wsd.core.table_names import quoted
 from wsd.system.compat import Batches, from_arrow, per_group, to_arrow
 from wsd.system.session import cores, spark_session
 from wsd.text.analysis import SUPPLIED, Analysis
-from wsd.text.occurrences import DOCUMENT_KEY
+from wsd.text.occurrences import TEXT_ORDER
 
 ROWS_PER_BLOCK = 20_000
 MANY_TARGETS = 50
@@ -91,7 +89,7 @@ def by_document(occurrences: DataFrame, rows: int, targets: int = 1) -> DataFram
 
 
 def in_order(occurrences: DataFrame) -> DataFrame:
-    return occurrences.sortWithinPartitions("target", *DOCUMENT_KEY, "start_char", "end_char")
+    return occurrences.sortWithinPartitions(*TEXT_ORDER)
 
 
 def without_needless_windows(occurrences: DataFrame, analyses: Iterable[Analysis]) -> DataFrame:
@@ -103,17 +101,3 @@ def without_needless_windows(occurrences: DataFrame, analyses: Iterable[Analysis
     return occurrences.withColumns(
         {side: F.when(stale, F.col(side)) for side in ("before", "after")}
     )
-
-
-def pack(arrays: Mapping[str, np.ndarray | pa.Array]) -> bytes:
-    """Arrays as one binary cell, which the JVM moves without looking inside."""
-    table = pa.table({name: pa.ListArray.from_arrays([0, len(a)], a) for name, a in arrays.items()})
-    sink = io.BytesIO()
-    with pa.ipc.new_stream(sink, table.schema) as writer:
-        writer.write_table(table)
-    return sink.getvalue()
-
-
-def unpack(cell: pa.Scalar) -> dict[str, pa.Array]:
-    batch = pa.ipc.open_stream(cell.as_buffer()).read_next_batch()
-    return {name: batch[name].values for name in batch.schema.names}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -12,7 +13,7 @@ from wsd.core.errors import InputError
 from wsd.core.records import File
 from wsd.spark import sql
 from wsd.store import locks
-from wsd.store.access import Finish, Fold, LocalAccess, SparkAccess
+from wsd.store.access import Finish, Fold, LocalAccess, SparkAccess, filled
 from wsd.store.tables import TableSpec
 from wsd.system.files import file_system, local_path, qualify, shown
 
@@ -42,6 +43,10 @@ class Store:
     def path_of(self, table: TableSpec) -> str:
         return f"{self.path}/{table.name}"
 
+    def folder_of(self, table: TableSpec) -> Path:
+        """In a local store."""
+        return Path(shown(self.path_of(table)))
+
     def exists(self, table: TableSpec) -> bool:
         # A run that was killed in its first commit leaves a log folder with no commit in it.
         signs = f"{0:020}.json", "_last_checkpoint"
@@ -68,9 +73,7 @@ class Store:
         """A small table, or some rows of one. A column that it lacks is null."""
         if not self.exists(table):
             return table.schema.empty_table()
-        rows = self.access.read(table, table.schema.names, where)
-        for name in set(table.schema.names) - set(rows.column_names):
-            rows = rows.append_column(name, pa.nulls(len(rows)))
+        rows = filled(self.access.read(table, table.schema.names, where), table.schema)
         return rows.select(table.schema.names).cast(table.schema)
 
     def fold(self, table: TableSpec, how: Fold) -> pa.Table:

@@ -42,6 +42,7 @@ OCCURRENCES = pa.schema(
     }
 )
 DOCUMENT_KEY = ("source", "position", "text_hash")
+TEXT_ORDER = ("target", *DOCUMENT_KEY, "start_char", "end_char")
 # A place is a document's number and an offset in it, as one integer. Rows are in order of place.
 DOCUMENT_SHIFT = 32
 _NO_OCCURRENCES = OCCURRENCES.empty_table()
@@ -117,6 +118,16 @@ def changes(table: pa.Table, columns: Iterable[str]) -> np.ndarray:
     for name in columns if len(table) > 1 else ():
         changed[1:] |= pc.not_equal(table[name][1:], table[name][:-1]).to_numpy()
     return changed
+
+
+def ranks_in_groups(table: pa.Table, keys: Sequence[str]) -> np.ndarray:
+    """For each row, how many rows before it have the same keys."""
+    groups = table.select(keys).to_pandas().groupby(list(keys), dropna=False, sort=False)
+    return groups.cumcount().to_numpy()
+
+
+def first_in_groups(table: pa.Table, keys: Sequence[str], count: int) -> pa.Table:
+    return table.filter(pa.array(ranks_in_groups(table, keys) < count, pa.bool_()))
 
 
 def document_numbers(occurrences: pa.Table) -> np.ndarray:
