@@ -84,6 +84,10 @@ class DecisionList:
         weights[is_rule] = self.weights[ranks[is_rule]]
         return Matcher(np.where(is_rule, ranks, UNMATCHED), weights, self.prior, self.decide)
 
+    def evidence(self, features: Features) -> np.ndarray:
+        """Occurrence × sense: the weights of the matching rules, added up."""
+        return features.values @ self.matcher(features.names).weights
+
     def apply(
         self,
         features: Features,
@@ -108,6 +112,13 @@ class Decisions(NamedTuple):
     probabilities: np.ndarray  # occurrence × sense
     answered: np.ndarray
     rules: pa.Array  # the strongest rule for the winning sense; null where none speaks for it
+
+    def replaced(self, mask: np.ndarray, others: "Decisions") -> "Decisions":
+        """`others` has a row for each occurrence that the mask selects."""
+        probabilities, answered = self.probabilities.copy(), self.answered.copy()
+        probabilities[mask], answered[mask] = others.probabilities, others.answered
+        rules = pc.replace_with_mask(self.rules, pa.array(mask), others.rules)
+        return Decisions(probabilities, answered, rules)
 
 
 class Matcher(NamedTuple):

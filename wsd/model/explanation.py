@@ -12,8 +12,8 @@ from wsd.features.extractor import extract_features
 from wsd.features.matrix import Features, positions_in
 from wsd.features.parts_of_speech import OVERRULED
 from wsd.model.decision_list import FIRST, DecisionList, margins
-from wsd.model.labelling import CORRECTED, LABELS, decide, label_occurrences
-from wsd.model.target_model import PINNED, TOP, WITH_ENCODER, TargetModel
+from wsd.model.labelling import CORRECTED, LABELS, decide, label_occurrences, reach_main_list
+from wsd.model.target_model import PINNED, TOP, UNPARSED, WITH_ENCODER, TargetModel
 from wsd.text.occurrences import by_target
 
 
@@ -76,14 +76,15 @@ def _reasoning(
     features = extract_features(occurrences, model.analysis, model.features)
     reader = _Reader(model, features)
     decisions = decide(occurrences, model)
-    for row, label in enumerate(labels):
+    starts = [TOP if main else UNPARSED for main in reach_main_list(occurrences, model)]
+    for row, (label, top) in enumerate(zip(labels, starts, strict=True)):
         odds = decisions.probabilities[row]
         order = np.argsort(-odds, kind="stable").tolist()
         if label["rule"] == CORRECTED and label["sense"] in model.senses:
             order.sort(key=lambda sense: model.senses[sense] != label["sense"])
         reasons = [
             reason
-            for start in (PINNED, WITH_ENCODER if _is_by_encoder(label["rule"], model) else TOP)
+            for start in (PINNED, WITH_ENCODER if _is_by_encoder(label["rule"], model) else top)
             for reason in reader.reasons(start, row, order[0], order[min(1, len(order) - 1)])
         ]
         shares = {model.senses[sense]: round(float(odds[sense]), 4) for sense in order}

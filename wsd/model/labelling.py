@@ -15,6 +15,7 @@ from wsd.model.decision_list import POOLED, Decisions, tempered
 from wsd.model.defined import MOST_CONFIDENCE, with_definitions
 from wsd.model.discourse import Discourse
 from wsd.model.routing import follow
+from wsd.model.stages import first_stage, is_unsure, second_stage
 from wsd.model.target_model import PINNED, TOP, WITH_ENCODER, TargetModel
 from wsd.text.blocks import LongDocument, blocks
 from wsd.text.lexicon import normalize
@@ -34,6 +35,8 @@ LABELS = pa.schema([*map(OCCURRENCES.field, _PLACE), *LABEL_COLUMNS])
 CORRECTED = "corrected by the user"
 _CONFIDENCE_DIGITS = 4
 _LEAST_PROBABILITY = 1e-100
+
+_Question = tuple[pa.Table, TargetModel, Mapping[str, Discourse]]
 
 
 def label_occurrences(
@@ -78,11 +81,12 @@ def _label_long_document(
 ) -> Iterator[pa.Table]:
     """A first reading adds up the document's evidence, and a second one labels."""
     places = document.select_forms(None if marked else model.target)
+    first = first_stage(model)
 
     def evidence(name: str) -> Iterator[np.ndarray]:
         for rows in document.parts():
-            features = extract_features(rows, model.analysis, model.features)
-            yield features.values @ model.lists[name].matcher(features.names).weights
+            features = extract_features(rows, first.analysis, first.features)
+            yield first.lists[name].evidence(features)
 
     whole = {
         name: Discourse.of(places, len(model.senses), evidence(name))
@@ -109,21 +113,58 @@ def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
     return _decided([(occurrences, model)], {})[0].decisions
 
 
+def reach_main_list(occurrences: pa.Table, model: TargetModel) -> np.ndarray:
+    """Which of one target's occurrences start in the main list, and not in `UNPARSED`."""
+    if not model.analysis.parses_below:
+        return np.ones(len(occurrences), bool)
+    [first] = _by_rules([(occurrences, first_stage(model), {})])
+    return is_unsure(model, occurrences, first.decisions)
+
+
 def _decided(
     asked: Sequence[tuple[pa.Table, TargetModel]], whole: Mapping[str, Discourse]
 ) -> list[TargetBatch]:
-    features = features_of_each(
-        (rows, model.analysis, model.features) for rows, model in asked if model.learned
-    )
-    revised = revised_by_encoders(
-        [
-            _ask_rules(rows, model, next(features), whole)
-            if model.learned
-            else _silence(rows, model)
-            for rows, model in asked
-        ]
-    )
+    first = _by_rules([(rows, first_stage(model), whole) for rows, model in asked])
+    revised = revised_by_encoders(_with_parses(first, [model for _, model in asked]))
     return [_with_definitions(_with_parts_of_speech(batch)) for batch in revised]
+
+
+def _by_rules(asked: Sequence[_Question]) -> list[TargetBatch]:
+    features = features_of_each(
+        (rows, model.analysis, model.features) for rows, model, _ in asked if model.learned
+    )
+    return [
+        _ask_rules(rows, model, next(features), whole) if model.learned else _silence(rows, model)
+        for rows, model, whole in asked
+    ]
+
+
+def _with_parses(first: Sequence[TargetBatch], models: Sequence[TargetModel]) -> list[TargetBatch]:
+    """Targets share the parser's batches, since each may have few unsure rows."""
+    batches = [batch._replace(model=model) for batch, model in zip(first, models, strict=True)]
+    unsure = {}
+    for at, model in enumerate(models):
+        if model.analysis.parses_below:
+            _ = model.analysis.key  # a missing pipeline shows even if these rows need none
+            if (rows := is_unsure(model, first[at].occurrences, first[at].decisions)).any():
+                unsure[at] = rows
+    asked = [
+        (first[at].occurrences.filter(rows), second_stage(models[at]), _discourse(first[at]))
+        for at, rows in unsure.items()
+    ]
+    for (at, rows), second in zip(unsure.items(), _by_rules(asked), strict=True):
+        decisions = first[at].decisions.replaced(rows, second.decisions)
+        batches[at] = batches[at]._replace(decisions=decisions)
+    return batches
+
+
+def _discourse(batch: TargetBatch) -> Mapping[str, Discourse]:
+    """The first stage speaks for the document, since it alone has seen all occurrences."""
+    model, rows, features, _, whole = batch
+    if whole or not model.uses_document:
+        return whole
+    evidence = model.lists[TOP].evidence(features)
+    return {TOP: Discourse.of(places_of(rows), len(model.senses), [evidence])}
 
 
 def _with_definitions(batch: TargetBatch) -> TargetBatch:

@@ -21,14 +21,14 @@ from wsd.text.analysis import Analysis
 
 # What a definition holds of each record, in the order that its digest depends on. To add a field,
 # see "Changing the store" in docs/architecture.md.
-MODEL_FORMAT = 2
+MODEL_FORMAT = 3
 _FIELDS = {
     TargetModel: "target analysis features method senses lists notes training corrections "
     "tempering head",
     Target: "name senses forms case_sensitive one_sense_per_document min_confidence ban "
     "language tagger all_senses_named acronym",
     Sense: "name seeds definition forms pin pos",
-    Analysis: "language tagger reach revision",
+    Analysis: "language tagger reach revision parses_below",
     FeatureSet: "kind phrases idioms classes hide_form",
     Head: "name revision centre weights example_vectors example_texts example_senses sure snapshot",
     DecisionList: "decide prior",
@@ -41,6 +41,7 @@ _IN_FORMAT_1 = {
     (Target, "acronym"): False,
     (Sense, "pos"): (),
     (Analysis, "revision"): 1,
+    (Analysis, "parses_below"): 0,
     (Head, "snapshot"): "",
 }
 _ORIGIN = re.compile(r"(\w+)(?:, (\w+)(?=,|$))?(?:, (?:encoder|taught by) (.*))?")  # in `method`

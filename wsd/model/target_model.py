@@ -13,6 +13,7 @@ from wsd.text.analysis import Analysis
 
 TOP = "top"  # the list that every occurrence starts in
 PINNED = "pinned"  # the user's rules, which overrule it
+UNPARSED = "before parsing"  # decides alone where it is sure; see `stages`
 WITH_ENCODER = "with encoder"  # the rules again, as they are weighted beside an encoder
 
 

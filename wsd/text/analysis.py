@@ -29,6 +29,8 @@ class Analysis:
     tagger: str | None = None  # a spaCy pipeline or a supplied scheme; None for `surface`
     reach: int = NEAR_TARGET
     revision: int = REVISION
+    # If set, labelling parses only where the surface rules have less confidence than this.
+    parses_below: float = 0
 
     @property
     def lexicon(self) -> Lexicon:
@@ -39,6 +41,15 @@ class Analysis:
         return Analysis(self.language, revision=self.revision)
 
     @property
+    def ahead(self) -> "Analysis":
+        """What all occurrences get before they are labelled, and are stored with."""
+        return self.surface if self.parses_below else self
+
+    @property
+    def runs_pipeline(self) -> bool:
+        return self.tagger is not None and not self.tagger.startswith(SUPPLIED)
+
+    @property
     def depth(self) -> str:
         return "parsed" if self.tagger else "surface"
 
@@ -46,7 +57,7 @@ class Analysis:
     def key(self) -> str:
         """Names all that decides the result. A parse's key starts with that of its tokens."""
         tokens = f"{self.language} spacy-{_spacy_version()} r{self.revision};"
-        if self.tagger is None or self.tagger.startswith(SUPPLIED):
+        if not (self.tagger and self.runs_pipeline):
             return tokens
         return f"{tokens} {self.tagger}-{pipeline_version(self.tagger)} ±{self.reach};"
 

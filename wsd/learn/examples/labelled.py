@@ -46,6 +46,7 @@ class ExampleLearner(ABC):
     name: ClassVar[str] = ""
     features: ClassVar[str] = RICH  # their kind
     tempering: ClassVar[float] = 1.0
+    may_skip_parses: ClassVar[bool] = False  # a published method parses everything
     # With more examples than this, a feature that only one of them has is left out.
     thins_above: ClassVar[float] = math.inf
 

@@ -53,7 +53,7 @@ _HINT_SMOOTHING = 0.02
 
 
 class RegressionLearner(ExampleLearner):
-    tempering, thins_above = TEMPERING, MAX_EXACT
+    tempering, thins_above, may_skip_parses = TEMPERING, MAX_EXACT, True
     _emphasis: float | None = None  # chosen once: guesses would only confirm their own
 
     def learn(self, examples: Labelled) -> dict[str, DecisionList]:

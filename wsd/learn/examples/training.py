@@ -23,6 +23,7 @@ from wsd.learn.examples.rounds import with_guesses
 from wsd.learn.examples.with_encoder import JointFit
 from wsd.learn.seed_rules import SeedReader
 from wsd.model.routing import follow
+from wsd.model.stages import in_stages
 from wsd.model.target_model import EXAMPLES, TOP, WITH_ENCODER, Origin, TargetModel
 from wsd.text.analysis import Analysis
 from wsd.text.occurrences import example_table, stable_hash
@@ -61,16 +62,15 @@ def train_target(
     labels = np.array([[sense in row for sense in senses] for row in answers], float)
     trust = np.repeat([1, _DICTIONARY_TRUST], [len(given), len(defined)])
     rows = pa.concat_tables([given, defined, unlabelled], promote_options="default")
-    features = extract_features(rows, analysis, wanted)
     banned = pa.array(reader.banned, pa.string())
-    rules = _vocabulary(features, banned, 2 if len(labels) > learner_type.thins_above else 1)
-    values = features.over(rules)
+    min_count = 2 if len(labels) > learner_type.thins_above else 1
+    values, rules = _values(extract_features(rows, analysis, wanted), banned, min_count)
     examples = Labelled(rules, values[: len(labels)], labels, trust)
-
     pool = Features(values[len(labels) :], rules)
     # Without examples, only the dictionary's order tells which sense is common.
     order = [] if len(given) else inventory.entries.get(target.name, [])
-    learner = learner_type(senses, inventory.parents, analysis.language, order)
+    new_learner = partial(learner_type, senses, inventory.parents, analysis.language, order)
+    learner = new_learner()
     if encoder:
         joint = JointFit(rows, encoder, analysis.language)
         known, chosen = with_guesses(examples, pool.values, partial(joint.guess, unlabelled=pool))
@@ -79,7 +79,7 @@ def train_target(
         lists[WITH_ENCODER], head = joint.fit(known, chosen)
         model = replace(model, origin=origin._replace(encoder=encoder.name), head=head)
     else:
-        known, _ = with_guesses(
+        known, chosen = with_guesses(
             examples,
             pool.values,
             lambda known, _: follow(learner.learn(known), TOP, pool).probabilities,
@@ -95,7 +95,18 @@ def train_target(
     notes = _notes(target, senses, answers, len(occurrences.filter(is_labelled)))
     lists |= reader.pinned_list(senses)
     model = replace(model, target=replace(target, all_senses_named=OTHER not in senses))
-    return replace(model, senses=senses, lists=lists, notes=notes, training=training)
+    model = replace(model, senses=senses, lists=lists, notes=notes, training=training)
+    # An encoder's list and a pinned rule may need the parse of any occurrence.
+    needs_all_parses = encoder or reader.pins or not learner_type.may_skip_parses
+    if needs_all_parses or hide_form or not analysis.runs_pipeline:
+        return model
+
+    values, rules = _values(extract_features(rows, analysis.surface, wanted), banned, min_count)
+    learner = new_learner()
+    lists = learner.learn(Labelled(rules, values[: len(labels)], labels, trust))
+    if len(chosen) > len(labels):
+        lists = learner.learn(known._replace(rules=rules, values=values[chosen]))
+    return in_stages(replace(model, lists={TOP: lists[TOP].without(banned)}), model)
 
 
 def _in_fixed_order(occurrences: pa.Table) -> pa.Table:
@@ -109,10 +120,12 @@ def _in_fixed_order(occurrences: pa.Table) -> pa.Table:
     return occurrences.take(np.argsort(np.array([stable_hash(repr(row)) for row in rows], int)))
 
 
-def _vocabulary(features: Features, banned: pa.Array, min_count: int) -> pa.Array:
+def _values(features: Features, banned: pa.Array, min_count: int) -> Features:
+    """With a column for each feature that may become a rule, in the order of their names."""
     counts = np.bincount(features.values.indices, minlength=len(features.names))
     kept = features.names.filter((counts >= min_count) & (positions_in(features.names, banned) < 0))
-    return kept.take(pc.sort_indices(kept))
+    rules = kept.take(pc.sort_indices(kept))
+    return Features(features.over(rules), rules)
 
 
 def _notes(

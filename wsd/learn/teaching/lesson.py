@@ -16,6 +16,7 @@ from wsd.learn.teaching.adjusting import adjusted, can_be_taught
 from wsd.learn.teaching.spreading import kinship_of, most_telling, spread
 from wsd.model.decision_list import tempered
 from wsd.model.labelling import decide, window_keys
+from wsd.model.stages import first_stage, in_stages, second_stage
 from wsd.model.target_model import Corrections, TargetModel
 from wsd.text.analysis import analyse
 from wsd.text.occurrences import changes, places_of, select_forms
@@ -86,6 +87,10 @@ class Lesson:
         model, (rows, senses) = self.model, self._answered(answers, self.model.senses)
         if not len(rows):
             return model
+        if sure := model.analysis.parses_below:  # each stage must learn it from what it can see
+            stages = (Lesson(stage(model), self.rows) for stage in (first_stage, second_stage))
+            first, second = (lesson.taught(answers) for lesson in stages)
+            return in_stages(first, second, sure)
         beliefs = spread(self._kinship, self._beliefs, rows, senses)
         counted = self._contexts.weights.copy()
         counted[rows] = _ANSWER_WEIGHT
