@@ -44,9 +44,10 @@ class Intake:
         forms: Mapping[str, frozenset[Form]],
         analyses: Mapping[str, Analysis],
     ) -> None:
-        self._store, self._known, self._analyses = store, ledger, analyses
+        self._store, self._known = store, ledger
+        self._analyses = ahead = {name: one.ahead for name, one in analyses.items()}
         self._stored = cache(partial(stored_occurrences, store))  # opening it takes a second
-        self._wanted = frozenset(Search(name, forms[name], analyses[name].key) for name in forms)
+        self._wanted = frozenset(Search(name, forms[name], ahead[name].key) for name in forms)
         listed = with_inherited_options(corpus, ledger)
         self._listed = [one.shard for one in listed]
         self._fallbacks = {one.shard.source: one.fallback for one in listed if one.fallback}

@@ -159,7 +159,8 @@ class Extraction:
         if self._analysed is None:
             # Parsing is slow enough to be worth spreading evenly, however the shards are cut.
             spread = by_document(self.tokenized, self.found.total() * 10)
-            self._analysed = cached(analysed(spread, self._analyses))
+            ahead = {name: one.ahead for name, one in self._analyses.items()}
+            self._analysed = cached(spread if ahead == self._surface else analysed(spread, ahead))
             self._caches.append(self._analysed)
         return self._analysed
 
