@@ -4,6 +4,7 @@ import csv
 import io
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +15,8 @@ from wsd.core.errors import InputError
 from wsd.features.extractor import features_of_each
 from wsd.features.matrix import Features
 from wsd.model.decision_list import FIRST, margins
-from wsd.model.labelling import window_keys
-from wsd.model.target_model import PINNED, TOP, Models, TargetModel
+from wsd.model.labelling import reach_main_list, window_keys
+from wsd.model.target_model import PINNED, TOP, UNPARSED, Models, TargetModel
 from wsd.readers.examples.review_sheet import review_sheet, with_other
 from wsd.store.samples import ANALYSED, analysed_windows, audited_spots
 from wsd.store.store import Store
@@ -93,18 +94,20 @@ def lines_of(
     asked = [one for one in lines.values() if one.rows and _can_analyse(one.model)]
     beyond_window = [one for one in asked if one.model.analysis.tagger or one.model.target.acronym]
     parsed = _with_stored_parses(store, beyond_window)
-    occurrences = (
+    occurrences = [
         pa.Table.from_pylist([parsed.get(_place(row), row) for row in one.rows], ANALYSED)
         for one in asked
-    )
+    ]
     parts = (
         (table, one.model.analysis, one.model.features)
         for one, table in zip(asked, occurrences, strict=True)
     )
-    for one, features in zip(asked, features_of_each(parts), strict=True):
-        everywhere = np.arange(len(one.rows))
-        for name in (PINNED, TOP):
-            for row, match in _matches(one.model, name, features, everywhere):
+    for one, table, features in zip(asked, occurrences, features_of_each(parts), strict=True):
+        # The page has only some lines of a document.
+        alone = replace(one.model, target=replace(one.model.target, one_sense_per_document=False))
+        main = reach_main_list(table, alone)
+        for name, starts_here in ((PINNED, main), (TOP, main), (UNPARSED, ~main)):
+            for row, match in _matches(one.model, name, features, np.flatnonzero(starts_here)):
                 one.matches[row].append(match)
     return lines
 

@@ -13,7 +13,7 @@ from wsd.core.templating import templates
 from wsd.core.wording import counted
 from wsd.features.names import EDGE
 from wsd.model.decision_list import FIRST
-from wsd.model.target_model import PINNED, TOP, WITH_ENCODER
+from wsd.model.target_model import PINNED, TOP, UNPARSED, WITH_ENCODER
 from wsd.report.audits import audits_of
 from wsd.report.content import TargetContent, gather
 from wsd.report.lines import TargetLines, lines_of
@@ -55,6 +55,7 @@ def report_html(store: str | os.PathLike[str], *, targets: Sequence[str] = ()) -
             first=FIRST,
             top=TOP,
             pinned=PINNED,
+            unparsed=UNPARSED,
             with_encoder=WITH_ENCODER,
             plotly=plotly.read_text(encoding="utf-8"),
         )
