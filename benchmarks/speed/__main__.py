@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SECTIONS = "commands warm stores formats strings iterations scale cores encoder".split()
+SECTIONS = "commands warm parsed stores formats strings iterations scale cores encoder".split()
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ _EXAMPLE_DOCUMENTS = 1500
 def run(data: Path) -> None:
     inputs = small(), large(data)
     # The baselines come first, while this process has no JVM.
-    baselines = [_baselines(given, data / "coarsewsd/corpus.jsonl.gz") for given in inputs]
+    baselines = [warm_baselines(one.name, one.corpus, one.forms, data) for one in inputs]
     for given, both in zip(inputs, baselines, strict=True):
         _time_all(given, both)
     for name, words in OTHER_WORDS.items():
@@ -48,13 +48,14 @@ def run(data: Path) -> None:
         report(f"large: `surface` extraction of {name}", timing, the_scan=both["the_scan"])
 
 
-def _baselines(given: Input, other_text: Path) -> dict[str, Timing]:
-    command = sys.executable, "-c", _WARM_BASELINE, given.corpus, other_text, *given.forms
+def warm_baselines(name: str, corpus: Path, forms: list[str], data: Path) -> dict[str, Timing]:
+    other_text = data / "coarsewsd/corpus.jsonl.gz"
+    command = sys.executable, "-c", _WARM_BASELINE, corpus, other_text, *forms
     printed = subprocess.run(command, check=True, capture_output=True).stdout
     scan, slow = (Timing(float(seconds)) for seconds in printed.split()[-2:])
     return {
-        "the_scan": report(f"{given.name}: the scan", scan),
-        "the_baseline": report(f"{given.name}: the baseline", slow),
+        "the_scan": report(f"{name}: the scan", scan),
+        "the_baseline": report(f"{name}: the baseline", slow),
     }
 
 
