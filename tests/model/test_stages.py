@@ -111,7 +111,7 @@ def test_answers_teach_both_stages(model):
         assert [row["sense"] for row in labels(one, folded[6:])].count("origami") > 12
 
 
-def test_a_store_keeps_no_parses_and_has_the_labels_of_strings(wsd, spark, tmp_path):
+def test_a_store_keeps_no_parses_and_has_the_labels_of_strings(wsd, spark, tmp_path, parsed):
     store, page = tmp_path / "store", tmp_path / "report.html"
     examples = write_jsonl(tmp_path / "examples.jsonl", as_rows(EXAMPLES))
     rows = [{"id": f"{number:02}", "text": one.text} for number, one in enumerate(MIXED)]
@@ -122,5 +122,7 @@ def test_a_store_keeps_no_parses_and_has_the_labels_of_strings(wsd, spark, tmp_p
     expected = package.load(store).label_many(row["text"] for row in rows)
     assert [row[6] for row in labels_of(store)] == [one.rule for [one] in expected]
     assert "again" not in wsd("label", "--corpus", corpus, "--store", store).err
+    parsed.clear()
     wsd("report", "--store", store, "--output", page)
     assert "the sentence is parsed and the main list decides" in page.read_text()
+    assert parsed and not any(one.startswith("heron nest egg wing") for one in parsed)

@@ -16,7 +16,8 @@ from wsd.features.extractor import features_of_each
 from wsd.features.matrix import Features
 from wsd.model.decision_list import FIRST, margins
 from wsd.model.labelling import reach_main_list, window_keys
-from wsd.model.target_model import PINNED, TOP, UNPARSED, Models, TargetModel
+from wsd.model.stages import first_stage
+from wsd.model.target_model import PINNED, TOP, Models, TargetModel
 from wsd.readers.examples.review_sheet import review_sheet, with_other
 from wsd.store.samples import ANALYSED, analysed_windows, audited_spots
 from wsd.store.store import Store
@@ -94,21 +95,20 @@ def lines_of(
     asked = [one for one in lines.values() if one.rows and _can_analyse(one.model)]
     beyond_window = [one for one in asked if one.model.analysis.tagger or one.model.target.acronym]
     parsed = _with_stored_parses(store, beyond_window)
-    occurrences = [
-        pa.Table.from_pylist([parsed.get(_place(row), row) for row in one.rows], ANALYSED)
-        for one in asked
-    ]
-    parts = (
-        (table, one.model.analysis, one.model.features)
-        for one, table in zip(asked, occurrences, strict=True)
-    )
-    for one, table, features in zip(asked, occurrences, features_of_each(parts), strict=True):
+    main, unparsed = [], []
+    for one in asked:
+        table = pa.Table.from_pylist([parsed.get(_place(row), row) for row in one.rows], ANALYSED)
         # The page has only some lines of a document.
         alone = replace(one.model, target=replace(one.model.target, one_sense_per_document=False))
-        main = reach_main_list(table, alone)
-        for name, starts_here in ((PINNED, main), (TOP, main), (UNPARSED, ~main)):
-            for row, match in _matches(one.model, name, features, np.flatnonzero(starts_here)):
-                one.matches[row].append(match)
+        is_main = reach_main_list(table, alone)
+        main.append((one, one.model, table, np.flatnonzero(is_main)))
+        unparsed.append((one, first_stage(one.model), table, np.flatnonzero(~is_main)))
+    stages = [stage for stage in main + unparsed if len(stage[-1])]
+    parts = ((table.take(at), model.analysis, model.features) for _, model, table, at in stages)
+    for (one, model, _, at), features in zip(stages, features_of_each(parts), strict=True):
+        for name in (PINNED, TOP):
+            for row, match in _matches(model, name, features, np.arange(len(at))):
+                one.matches[at[row]].append(match)
     return lines
 
 
