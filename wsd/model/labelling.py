@@ -15,10 +15,12 @@ from wsd.model.decision_list import POOLED, Decisions, tempered
 from wsd.model.defined import MOST_CONFIDENCE, with_definitions
 from wsd.model.discourse import Discourse
 from wsd.model.routing import follow
+from wsd.model.stages import first_stage, is_unsure, second_stage
 from wsd.model.target_model import PINNED, TOP, WITH_ENCODER, TargetModel
 from wsd.text.blocks import LongDocument, blocks
 from wsd.text.lexicon import normalize
 from wsd.text.occurrences import OCCURRENCES, by_target, places_of, select_forms, stable_hash
+from wsd.text.scalars import NO_TEXT, scalar
 
 LABEL_COLUMNS = pa.schema(
     {
@@ -33,6 +35,8 @@ LABELS = pa.schema([*map(OCCURRENCES.field, _PLACE), *LABEL_COLUMNS])
 CORRECTED = "corrected by the user"
 _CONFIDENCE_DIGITS = 4
 _LEAST_PROBABILITY = 1e-100
+
+_Question = tuple[pa.Table, TargetModel, Mapping[str, Discourse]]
 
 
 def label_occurrences(
@@ -77,11 +81,12 @@ def _label_long_document(
 ) -> Iterator[pa.Table]:
     """A first reading adds up the document's evidence, and a second one labels."""
     places = document.select_forms(None if marked else model.target)
+    first = first_stage(model)
 
     def evidence(name: str) -> Iterator[np.ndarray]:
         for rows in document.parts():
-            features = extract_features(rows, model.analysis, model.features)
-            yield features.values @ model.lists[name].matcher(features.names).weights
+            features = extract_features(rows, first.analysis, first.features)
+            yield first.lists[name].evidence(features)
 
     whole = {
         name: Discourse.of(places, len(model.senses), evidence(name))
@@ -94,11 +99,13 @@ def _label_long_document(
 
 def _labelled(columns: pa.Schema, decided: Iterable[TargetBatch]) -> pa.Table:
     schema = pa.schema([*columns, *LABEL_COLUMNS])
-    parts = [schema.empty_table()]
+    parts = []
     for model, rows, _, decisions, _ in decided:
-        labels = [*_labels(rows, model, decisions), pa.repeat(model.version, len(rows))]
-        parts.append(pa.table([*rows.select(columns.names).columns, *labels], schema=schema))
-    return pa.concat_tables(parts)
+        versions = pa.array(np.full(len(rows), model.version, np.int64))
+        labels = [*_labels(rows, model, decisions), versions]
+        own = rows.columns[: len(columns)]  # an encoder may have added its vectors
+        parts.append(pa.Table.from_arrays([*own, *labels], schema=schema))
+    return pa.concat_tables(parts) if parts else schema.empty_table()
 
 
 def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
@@ -106,21 +113,58 @@ def decide(occurrences: pa.Table, model: TargetModel) -> Decisions:
     return _decided([(occurrences, model)], {})[0].decisions
 
 
+def reach_main_list(occurrences: pa.Table, model: TargetModel) -> np.ndarray:
+    """Which of one target's occurrences start in the main list, and not in `UNPARSED`."""
+    if not model.analysis.parses_below:
+        return np.ones(len(occurrences), bool)
+    [first] = _by_rules([(occurrences, first_stage(model), {})])
+    return is_unsure(model, occurrences, first.decisions)
+
+
 def _decided(
     asked: Sequence[tuple[pa.Table, TargetModel]], whole: Mapping[str, Discourse]
 ) -> list[TargetBatch]:
-    features = features_of_each(
-        (rows, model.analysis, model.features) for rows, model in asked if model.learned
-    )
-    revised = revised_by_encoders(
-        [
-            _ask_rules(rows, model, next(features), whole)
-            if model.learned
-            else _silence(rows, model)
-            for rows, model in asked
-        ]
-    )
+    first = _by_rules([(rows, first_stage(model), whole) for rows, model in asked])
+    revised = revised_by_encoders(_with_parses(first, [model for _, model in asked]))
     return [_with_definitions(_with_parts_of_speech(batch)) for batch in revised]
+
+
+def _by_rules(asked: Sequence[_Question]) -> list[TargetBatch]:
+    features = features_of_each(
+        (rows, model.analysis, model.features) for rows, model, _ in asked if model.learned
+    )
+    return [
+        _ask_rules(rows, model, next(features), whole) if model.learned else _silence(rows, model)
+        for rows, model, whole in asked
+    ]
+
+
+def _with_parses(first: Sequence[TargetBatch], models: Sequence[TargetModel]) -> list[TargetBatch]:
+    """Targets share the parser's batches, since each may have few unsure rows."""
+    batches = [batch._replace(model=model) for batch, model in zip(first, models, strict=True)]
+    unsure = {}
+    for at, model in enumerate(models):
+        if model.analysis.parses_below:
+            _ = model.analysis.key  # a missing pipeline shows even if these rows need none
+            if (rows := is_unsure(model, first[at].occurrences, first[at].decisions)).any():
+                unsure[at] = rows
+    asked = [
+        (first[at].occurrences.filter(rows), second_stage(models[at]), _discourse(first[at]))
+        for at, rows in unsure.items()
+    ]
+    for (at, rows), second in zip(unsure.items(), _by_rules(asked), strict=True):
+        decisions = first[at].decisions.replaced(rows, second.decisions)
+        batches[at] = batches[at]._replace(decisions=decisions)
+    return batches
+
+
+def _discourse(batch: TargetBatch) -> Mapping[str, Discourse]:
+    """The first stage speaks for the document, since it alone has seen all occurrences."""
+    model, rows, features, _, whole = batch
+    if whole or not model.uses_document:
+        return whole
+    evidence = model.lists[TOP].evidence(features)
+    return {TOP: Discourse.of(places_of(rows), len(model.senses), [evidence])}
 
 
 def _with_definitions(batch: TargetBatch) -> TargetBatch:
@@ -158,7 +202,8 @@ def _silence(occurrences: pa.Table, model: TargetModel) -> TargetBatch:
 def _ask_rules(
     occurrences: pa.Table, model: TargetModel, features: Features, whole: Mapping[str, Discourse]
 ) -> TargetBatch:
-    places = places_of(occurrences) if model.target.one_sense_per_document else None
+    has_company = len(occurrences) > 1 or whole
+    places = places_of(occurrences) if model.uses_document and has_company else None
     # A capital rules out the metal, but says nothing of why this Mercury is not the planet.
     is_open = not model.target.all_senses_named
     decisions = follow(model.lists, TOP, features, places, whole.get(TOP), over_runner_up=is_open)
@@ -183,10 +228,12 @@ def _labels(occurrences: pa.Table, model: TargetModel, decisions: Decisions) -> 
     if model.target.acronym:
         confidence = np.minimum(confidence, MOST_CONFIDENCE)
     abstains = ~answered | (confidence < model.target.min_confidence)
+    if rules.null_count:
+        rules = rules.fill_null(scalar(names.NO_RULE))
     labels = [
         pa.array(model.senses, pa.string()).take(pa.array(probabilities.argmax(1), mask=abstains)),
         pa.array(confidence, mask=~answered),
-        pc.if_else(answered, rules.fill_null(names.NO_RULE), None),
+        rules if answered.all() else pc.if_else(answered, rules, NO_TEXT),
     ]
     if model.corrections:
         senses = pa.array(map(model.corrections.get, window_keys(occurrences)), pa.string())
