@@ -5,7 +5,7 @@ PACKED := build/environment
 UV_PIP := VIRTUAL_ENV=build/lowest build/lowest/bin/uv pip
 
 .PHONY: setup demo test lint environment test-cluster test-manual test-long test-encoder test-lowest \
-	test-oldest test-versions benchmark
+	test-oldest test-versions test-wheels benchmark
 
 setup: $(VENV)/.installed
 
@@ -98,6 +98,10 @@ test-spark-%: build/spark-%/.installed
 test-versions: test-spark-3.5 test-spark-4.0 test-spark-4.1 test
 
 .PRECIOUS: build/spark-%/.installed
+
+# Every dependency has a wheel for each platform and Python.
+test-wheels: setup
+	$(BIN)/python tests/wheels.py
 
 # The lowest version that setup.cfg allows of each dependency, with the newest test tools.
 build/lowest/.installed: setup.cfg

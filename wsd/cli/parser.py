@@ -199,7 +199,7 @@ _seeds = _option("--config", required=True, metavar="FILE", help="targets, sense
 _output = _option("--output", required=True, metavar="FILE", help="or - for standard output")
 _encoder = _option(
     "--encoder",
-    metavar="NAME",
+    metavar="NAME[@REVISION]",
     help="a model on huggingface.co or a folder, for where rules are unsure",
 )
 

@@ -21,7 +21,7 @@ from wsd.text.analysis import Analysis
 
 # What a definition holds of each record, in the order that its digest depends on. To add a field,
 # see "Changing the store" in docs/architecture.md.
-MODEL_FORMAT = 3
+MODEL_FORMAT = 2
 _FIELDS = {
     TargetModel: "target analysis features method senses lists notes training corrections "
     "tempering head",
