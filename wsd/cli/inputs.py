@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
@@ -33,8 +34,6 @@ class Inputs:
         self.sheets: list[tuple[str, bytes]] = []  # filled ones, given as examples or as the gate
         self.examples = self._examples("examples", self._read_options("examples"))
         self.gold = self._examples("gate", ReadOptions())
-        if "corpus" in arguments:
-            self.corpus = self._corpus()
 
     def material(self) -> "Material":
         from wsd.learn.material import Material
@@ -87,7 +86,8 @@ class Inputs:
         labelled = self._given["command"] != "predict"
         return read_examples(files, options, labelled=labelled, keys=keys)
 
-    def _corpus(self) -> "Corpus":
+    @cached_property
+    def corpus(self) -> "Corpus":
         from wsd.readers.corpus.listing import Corpus
 
         path, store = self._given["corpus"], self._given["store"]

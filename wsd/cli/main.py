@@ -72,6 +72,8 @@ def _run(arguments: argparse.Namespace) -> None:
         from wsd.system.session import start_spark_early
 
         start_spark_early()
+    if "corpus" in arguments:
+        _ = inputs.corpus  # a wrong path shows before the slow imports
     gc.disable()  # imports make many objects, which the collector would scan in vain
     module = import_module(f"wsd.cli.{arguments.module}")
     gc.freeze()

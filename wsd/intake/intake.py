@@ -102,6 +102,11 @@ class Intake:
         return sum(shard.occurrences for shard in self.ledger.values())
 
     @property
+    def rows_to_write(self) -> int:
+        """To `occurrences` and `rejects`, if no stored row is replaced."""
+        return self.extraction.found.total() + self.extraction.rejected
+
+    @property
     def fresh(self) -> list[DataFrame]:
         return [self.extraction.occurrences] if self.extraction.reports else []
 

@@ -17,12 +17,13 @@ from wsd.store import local_delta
 from wsd.store.store import Store
 from wsd.store.tables import TableSpec
 from wsd.system.catalog import AS_WRITTEN
-from wsd.system.compat import setting_names
+from wsd.system.compat import setting_names, to_arrow
 from wsd.system.executors import require_shared
 from wsd.system.hadoop import has_class
 from wsd.system.jars import delta_package
 from wsd.system.session import DELTA_SETTINGS, cores, session_settings, spark_session
 
+_FEW_ROWS = 100_000
 _TABLE_DEFAULTS = "spark.databricks.delta.properties.defaults."
 _PROPERTIES = {
     # Other readers cannot all handle deletion vectors, and they would keep removed text on disk.
@@ -41,6 +42,13 @@ class Write(NamedTuple):
     table: TableSpec
     rows: DataFrame | pa.Table | list[dict]
     replace: str = sql.NOTHING
+
+    def fetched_if_few(self, store: Store, occurrences: int) -> "Write":
+        """Loading Delta into a JVM takes longer than bringing so few rows to the driver."""
+        is_plain = self.replace in (sql.NOTHING, sql.EVERYTHING) and occurrences <= _FEW_ROWS
+        if isinstance(self.rows, DataFrame) and is_plain and is_changed_here(store, self.table):
+            return self._replace(rows=to_arrow(self.rows))
+        return self
 
 
 def require_delta() -> None:

@@ -23,7 +23,7 @@ from wsd.system.installation import Installation, installation, release_of
 from wsd.system.jars import delta_jars
 
 # Python does the heavy work, so the JVM's optimising compiler would only compete for the cores.
-_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
+_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=256m"
 _COLLECTOR = "-XX:+UseParallelGC -XX:NewRatio=4"
 _NOISE = re.compile(rb"WARNING: Using incubator modules|\[[\d.]+s\]\[\w+ *\]\[(cds|aot)")
 _LINES_KEPT = 8

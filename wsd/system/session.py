@@ -26,6 +26,7 @@ _DEFAULTS = {
     "spark.master": "local[*]",
     **DELTA_SETTINGS,
     "spark.databricks.delta.snapshotPartitions": "1",
+    "spark.databricks.delta.writeChecksumFile.enabled": "false",  # it costs a job per commit
     "spark.sql.execution.arrow.maxBytesPerBatch": "8m",
     "spark.sql.execution.arrow.localRelationThreshold": "2m",
     "spark.sql.inMemoryColumnarStorage.compressed": "false",
@@ -38,6 +39,7 @@ _LOCAL_DEFAULTS = {
     "spark.python.daemon.module": "wsd.spark.daemon",
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000000",
     "spark.broadcast.compress": "false",
+    "spark.sql.ui.explainMode": "simple",  # nobody sees these plans
     # One heap serves the driver and the tasks, so caches leave it for the disk sooner.
     "spark.memory.fraction": "0.3",
     "spark.hadoop.parquet.block.size": str(32 << 20),
@@ -113,7 +115,9 @@ def start_spark_early() -> None:
 
     def start() -> None:
         with suppress(Exception):
-            spark_session()
+            session = spark_session()
+            if is_local_master(session.conf.get("spark.master")):  # the workers' imports too
+                session.range(1, numPartitions=1).mapInArrow(lambda rows: rows, "id long").collect()
 
     # Import pyspark before the thread starts: two threads importing it at once can see half of it.
     import concurrent.futures.thread  # noqa: F401

@@ -4,6 +4,8 @@ import gzip
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import orjson
@@ -19,8 +21,18 @@ _PAIRS_AT_ONCE = 100_000
 
 def lookup_table(language: str, name: str) -> dict[str, Any]:
     """One of spaCy's lookup tables; empty where the language has none."""
-    path = package_folder("spacy_lookups_data") / "data" / f"{language}_{name}.json.gz"
+    path = _table_file(language, name)
     return orjson.loads(gzip.decompress(path.read_bytes())) if path.exists() else {}
+
+
+def first_entries(language: str, name: str, count: int) -> dict[str, Any]:
+    """Of a large table that has an entry per line."""
+    with gzip.open(_table_file(language, name)) as lines:
+        return orjson.loads(b"".join(islice(lines, 1 + count)).rstrip(b",\r\n") + b"}")
+
+
+def _table_file(language: str, name: str) -> Path:
+    return package_folder("spacy_lookups_data") / "data" / f"{language}_{name}.json.gz"
 
 
 @cache

@@ -5,9 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
 
-from wsd.text.dictionaries import lemmas, lookup_table
+from wsd.text.dictionaries import first_entries, lemmas, lookup_table
 
 NOUN, VERB, ADJECTIVE, ADVERB = "noun", "verb", "adjective", "adverb"
 _IN_TABLES = {NOUN: "noun", VERB: "verb", ADJECTIVE: "adj", ADVERB: "adv"}
@@ -108,4 +107,4 @@ def typed_lemma(typed: str) -> str:
 @cache
 def _frequencies() -> dict[str, float]:
     """As logarithms. The table is large and lists common words first."""
-    return dict(islice(lookup_table("en", "lexeme_prob").items(), _WORDS_WITH_A_FREQUENCY))
+    return first_entries("en", "lexeme_prob", _WORDS_WITH_A_FREQUENCY)

@@ -93,6 +93,9 @@ class Run:
         numbers = {name: active[name].model_version for name in targets}
         note = Note(self.record.command, list(shards.values()), numbers)
         with progress("Writing the tables"):
+            with self.record.timed("write"):
+                rows = max(self.record.labels, intake.rows_to_write)
+                writes = [write.fetched_if_few(self.store, rows) for write in writes]
             self.writer.commit(Changes(writes, note, self.record), list(self.writer.unfinished))
         self.ledger = intake.ledger
         return self.record
