@@ -117,6 +117,13 @@ build/lowest/.installed: setup.cfg
 test-lowest: build/lowest/.installed
 	build/lowest/bin/python -m pytest
 
+# Release 0.1.0, to time commands against.
+build/released/.installed:
+	$(PYTHON) -m venv $(@D)
+	git archive --output $(@D)/source.tar.gz 0cbf351
+	$(@D)/bin/python -m pip install --quiet $(@D)/source.tar.gz
+	touch $@
+
 # Give the data's folder as DATA=...; docs/benchmarks.md says what it holds.
-benchmark: setup
+benchmark: setup build/released/.installed
 	$(BIN)/python -m benchmarks.speed $(DATA)

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?ms)^( *)```(sh|python|yaml)\n(.*?)^\1```")
 # These set up the machine, or need a cluster, which tests/cluster starts for them.
-NOT_RUN = re.compile(r"^(make|pip) |spark://", re.MULTILINE)
+NOT_RUN = re.compile(r"^(make|pip) |spark://|--master yarn", re.MULTILINE)
 
 
 def blocks(page):

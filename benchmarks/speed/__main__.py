@@ -6,7 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-SECTIONS = "commands warm parsed stores formats strings iterations scale cores encoder".split()
+SECTIONS = (
+    "release commands warm parsed connect stores formats strings iterations scale limits cores "
+    "encoder"
+).split()
 
 
 if __name__ == "__main__":

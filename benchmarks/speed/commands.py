@@ -5,9 +5,11 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 
-from benchmarks.speed.inputs import ROOT, Input, large, small
+from benchmarks.speed.inputs import ROOT, Input, documents_of, large, small
+from benchmarks.speed.shapes import write_jsonl
 from benchmarks.speed.timing import Timing, process, report, wsd
 from wsd.core.machine import package_folder
 from wsd.system.jars import delta_jars
@@ -43,11 +45,18 @@ def run(data: Path) -> None:
 def _time_all(given: Input, folder: Path, bare: Timing) -> None:
     baselines = {"bootstrap": _extraction_baseline(given), "train": _training_baseline(given)}
     timings = {}
+    (keys := folder.with_suffix(".keys")).write_text("1\n2\n" * 10)  # for `wsd teach`
     for remark, (command, *arguments) in _steps(given, folder / "command"):
-        ordinary = {"the_baseline": baselines[command]} if command in baselines else {}
+        ordinary = (
+            {"the_baseline": baselines[command]} if command in baselines and not remark else {}
+        )
         name = f"{given.name}: `wsd {command}`{remark}"
-        timing = report(name, wsd(command, *arguments), the_bare_start=bare, **ordinary)
+        with keys.open() as typed:
+            timing = wsd(command, *arguments, stdin=typed)
+        report(name, timing, the_bare_start=bare, **ordinary)
         timings[command, remark] = timing
+    if given == small():
+        return
     submit = package_folder("pyspark") / "bin/spark-submit", "--driver-memory", "2g"
     submit += "--jars", ",".join(delta_jars())
     local = os.environ | {"PYSPARK_PYTHON": sys.executable}
@@ -90,18 +99,40 @@ def _steps(given: Input, folder: Path) -> Iterator[Step]:
     yield from _job_steps(given, folder)
     yield "", ("explain", "The crane lifted the beam.", *store)
     yield "", ("review", *store, "--output", folder / "review.csv")
-    _confirm_labels(folder / "review.csv")
+    _answer(folder / "review.csv")
     yield "", ("correct", folder / "review.csv", *store)
     yield "", ("diff", 1, 2, *store)
     yield "", ("rollback", *store)
     yield "", ("promote", 2, *store)
     yield from (("", (command, *store)) for command in ("models", "show", "runs"))
+    yield ", 20 answers", ("teach", *store, "--target", "crane")
+    yield ", a new sheet", ("audit", *store, "--output", folder / "audit.csv", "--count", 50)
+    _answer(folder / "audit.csv")
+    yield ", its answers", ("audit", folder / "audit.csv", *store)
+    yield ", Parquet", ("export", *store, "--output", folder / "labels.parquet")
+    yield ", `--surest`", ("export", *store, "--output", folder / "surest.csv", "--surest", 5)
+    yield ", the documents", ("export", *store, *corpus, "--output", folder / "documents")
     yield "", ("forget", "--shard", given.corpus, *store)
     yield ", all new", ("label", *corpus, *store)
+    corpus, config = ("--corpus", _with_acronyms(given, folder)), folder / "acronyms.yaml"
+    yield ", acronyms", ("suggest", "--acronyms", *corpus, "--output", config)
+    yield ", acronyms", ("bootstrap", "--config", config, *corpus, "--store", folder / "acronyms")
 
 
-def _confirm_labels(sheet: Path) -> None:
+def _with_acronyms(given: Input, folder: Path) -> Path:
+    """The bundled sample defines none, so its documents get some."""
+    if given != small():
+        return given.corpus
+    defined = cycle(["The tower crane (TC) is a TC. ", "The tidal current (TC) is a TC. "])
+    rows = [row | {"text": next(defined) + row["text"]} for row in documents_of(given.shards)]
+    write_jsonl(folder / "acronyms.jsonl", rows)
+    return folder / "acronyms.jsonl"
+
+
+def _answer(sheet: Path) -> None:
+    """Confirm each label. An audit's sheet shows none."""
     with sheet.open(encoding="utf-8-sig", newline="") as file:
-        answers = [(row["target"], row["predicted"], row["key"]) for row in csv.DictReader(file)]
+        rows = list(csv.DictReader(file))
+    answers = [(row["target"], row.get("predicted") or "other", row["key"]) for row in rows]
     with sheet.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("target", "sense", "key"), *answers])

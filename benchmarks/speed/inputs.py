@@ -16,6 +16,10 @@ from wsd.text.forms import with_forms
 from wsd.text.lexicon import Lexicon, stop_words
 
 ROOT = Path(__file__).parents[2]
+MEANINGLESS_SENSES = {  # their seeds only have to occur
+    "a": {"seeds": ["army", "government", "king"]},
+    "b": {"seeds": ["energy", "music", "water"]},
+}
 
 
 class Input(NamedTuple):
@@ -72,13 +76,9 @@ def write_copies(corpus: Input, folder: Path, copies: int) -> None:
 
 
 def write_thousand_targets(corpus: Input, path: Path) -> Path:
-    """Words of middling frequency. The seeds mean nothing; they only have to occur."""
+    """Words of middling frequency."""
     text = gzip.decompress(corpus.shards[0].read_bytes()).decode()
     counts = Counter(Lexicon("en").lemma(word) for word in re.findall(r"\b[a-z]{4,}\b", text))
     words = [word for word, _ in counts.most_common() if word not in stop_words("en")][3000:4000]
-    senses = {
-        "a": {"seeds": ["war", "state", "city"]},
-        "b": {"seeds": ["system", "music", "water"]},
-    }
-    path.write_text(json.dumps({"targets": dict.fromkeys(words, {"senses": senses})}))
+    path.write_text(json.dumps({"targets": dict.fromkeys(words, {"senses": MEANINGLESS_SENSES})}))
     return path

@@ -1,6 +1,7 @@
 """The command on a machine that has a Spark of its own, with that site's settings."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from planted import CONFIG, documents, read_table, write_jsonl
 
 from wsd.core.errors import InputError
 from wsd.system.installation import Installation, installation
+from wsd.system.jars import delta_jars
 
 ROOT = Path(__file__).parents[2]
 HOMES = [
@@ -53,6 +55,19 @@ def test_the_sites_own_spark_and_collector_are_used(bootstrap, tmp_path):
         if file.is_file() and file.stat().st_size and file.suffix != ".crc"
     ]
     assert f'"Spark Version":"{Installation.at(home).version}"' in events.read_text()
+
+
+def test_a_jvm_with_a_profiler_gets_no_class_archive(bootstrap, tmp_path):
+    recording = "spark.driver.extraJavaOptions -XX:StartFlightRecording=filename=run.jfr"
+    done = bootstrap(recording, XDG_CACHE_HOME=str(cache_with_jars(tmp_path)))
+    assert done.returncode == 0, done.stderr
+    assert not list(tmp_path.glob("cache/*/classes/*"))
+
+
+def cache_with_jars(folder):
+    jars = Path(delta_jars()[0]).parent
+    shutil.copytree(jars, folder / "cache" / jars.parent.name / jars.name)
+    return folder / "cache"
 
 
 def test_a_jvm_that_does_not_start_says_why(bootstrap):

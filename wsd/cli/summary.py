@@ -57,11 +57,12 @@ def _print_record(record: RunRecord, models: Models, unnamed: Unnamed) -> None:
         "gone, with labels kept": record.shards_gone,
     }
     more = "".join(f", {count:,} {state}" for state, count in others.items() if count)
-    print(
+    read = (
         f"Read {counted(record.documents, 'document')} in {counted(record.shards_read, 'shard')} "
         f"({record.shards_unchanged:,} unchanged{more}){rejects}. "
-        f"Wrote {counted(record.labels, 'label')} in {record.seconds:.0f} s."
     )
+    has_corpus = bool(record.shards_read or record.shards_unchanged or more or rejects)
+    print(f"{read * has_corpus}Wrote {counted(record.labels, 'label')} in {record.seconds:.0f} s.")
     for warning in record.warnings:
         print(f"! {warning}")
 
@@ -72,7 +73,7 @@ def _print_target(name: str, summary: TargetSummary | None, model: TargetModel |
         heading += [counted(summary.labels, "label"), f"version {summary.model_version}"]
         heading += [f"{1 - summary.coverage:.0%} without a sense"] * (summary.coverage < 1)
     elif model and model.learned:
-        heading.append("no label changed")
+        heading.append("learned; no label changed")
     print("  ".join(heading + ["NOT LEARNED"] * bool(model and not model.learned)))
     learned = model if model and model.learned else None
     senses = learned.senses if learned else tuple(summary.shares if summary else ())

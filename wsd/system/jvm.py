@@ -25,6 +25,8 @@ from wsd.system.jars import delta_jars
 # Python does the heavy work, so the JVM's optimising compiler would only compete for the cores.
 _OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=256m"
 _COLLECTOR = "-XX:+UseParallelGC -XX:NewRatio=4"
+# Java 17 crashes if one of these rewrites a class that has come from an archive.
+_AGENT = re.compile("-javaagent|-agentlib|-agentpath|FlightRecord")
 _NOISE = re.compile(rb"WARNING: Using incubator modules|\[[\d.]+s\]\[\w+ *\]\[(cds|aot)")
 _LINES_KEPT = 8
 _SECONDS_TO_STOP = 5
@@ -53,8 +55,10 @@ def launch_jvm() -> list[str]:
     if jars:
         launch.set(key, os.pathsep.join(filter(None, [site.get(key), *jars])))
     key = "spark.driver.defaultJavaOptions"
-    _archives[:] = [ClassArchive([java, spark.home / "jars", spark.conf, *map(Path, jars)])]
-    launch.set(key, f"{_java_options(spark)} {_archives[0].java_option} {site.get(key, '')}")
+    if not _AGENT.search(spark.java_options()):
+        _archives[:] = [ClassArchive([java, spark.home / "jars", spark.conf, *map(Path, jars)])]
+    options = _java_options(spark), *(one.java_option for one in _archives), site.get(key, "")
+    launch.set(key, " ".join(options))
     _launch(launch)
     return jars
 
