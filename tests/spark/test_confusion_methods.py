@@ -2,9 +2,10 @@ import json
 import random
 
 import pytest
+import yaml
 from planted import CONFIG, documents, read_table, sentence, write_jsonl
 
-from wsd import load
+from wsd import bootstrap, load
 
 SET = """
   RA:
@@ -46,6 +47,12 @@ def test_the_thesis_s_method_learns_a_confusion_set(wsd, spark, tmp_path, tagged
     assert not any(word in rules for word in ("red", "avocet", "rotary", "arm"))
     if not tagged:
         assert "RA: bird" in wsd("explain", ASKED[0], "--store", store).out
+
+
+def test_python_learns_a_set_beside_seeds():
+    config = yaml.safe_load(CONFIG.replace("targets:\n", "targets:" + SET))
+    model = bootstrap(texts() + [row["text"] for row in documents(40)], config=config)
+    assert {name: one.learned for name, one in model.targets.items()} == {"RA": True, "crane": True}
 
 
 def test_check_counts_forms_beside_seeds(wsd, spark, tmp_path):

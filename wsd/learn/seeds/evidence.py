@@ -59,10 +59,11 @@ class Evidence(Protocol):
 def featurize(
     occurrences: pa.Table, requests: Mapping[str, Request]
 ) -> Iterator[tuple[str, Features, np.ndarray, np.ndarray]]:
-    """Each target's name, features, places and lots."""
+    """Each requested target's name, features, places and lots."""
     selected = (
         (requests[name], select_forms(rows, requests[name].target))
         for name, rows in by_target(occurrences)
+        if name in requests
     )
     parts = [(request, rows) for request, rows in selected if len(rows)]
     extracted = features_of_each((rows, one.analysis, one.features) for one, rows in parts)
