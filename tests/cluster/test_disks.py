@@ -154,7 +154,7 @@ def test_a_store_on_the_drivers_disk_is_refused_before_any_work(on_cluster, disk
 def test_a_copy_of_the_store_on_each_machine_is_not_written(on_cluster, disks, sample_store):
     for disk in (disks.driver, disks.workers):
         shutil.copytree(sample_store, disk / "store")
-    out = on_cluster("maintain", "--store", disks.driver / "store", status=2)
+    out = on_cluster("forget", "--target", "crane", "--store", disks.driver / "store", status=2)
     assert "store is on the driver's disk" in out
 
 

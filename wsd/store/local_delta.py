@@ -1,10 +1,12 @@
 """Changing a table on a local disk in this process. A commit takes milliseconds, and no JVM."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
 from deltalake import DeltaTable, WriterProperties, write_deltalake
+from deltalake.exceptions import DeltaError
 
 from wsd.spark import sql
 
@@ -14,17 +16,30 @@ _PLAIN_WRITER = 2  # Delta's protocol version for a table without special featur
 _FILES = WriterProperties(compression="SNAPPY", max_row_group_size=50_000)
 
 
+@contextmanager
+def _with_os_errors() -> Iterator[None]:
+    """A full disk is no fault of ours, and needs no traceback."""
+    try:
+        yield
+    except DeltaError as error:
+        if "(os error " not in str(error):
+            raise
+        raise OSError(f"Cannot write to the store: {str(error).rpartition(': ')[2]}") from error
+
+
 def is_plain(folder: Path) -> bool:
     """A user may have given a table features that only Spark's Delta can keep up."""
     return _opened(folder).protocol().min_writer_version <= _PLAIN_WRITER
 
 
+@_with_os_errors()
 def create(folder: Path, rows: pa.Table, properties: Mapping[str, str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     options = {"storage_options": _STORAGE, "writer_properties": _FILES}
     write_deltalake(folder, rows, configuration=properties, **options)  # type: ignore[call-overload]
 
 
+@_with_os_errors()
 def write(folder: Path, rows: pa.Table, replace: str) -> None:
     """The new rows must meet the predicate `replace` too."""
     table = _opened(folder)
@@ -44,6 +59,7 @@ def write(folder: Path, rows: pa.Table, replace: str) -> None:
     _drop_stale_checksum(folder)
 
 
+@_with_os_errors()
 def compact(folder: Path, merges: bool) -> None:
     table = _opened(folder)
     if merges:
