@@ -7,8 +7,7 @@ import sys
 from pathlib import Path
 
 SECTIONS = (
-    "release commands warm parsed connect stores formats strings iterations scale limits cores "
-    "encoder"
+    "release commands warm parsed connect stores formats strings iterations scale cores encoder"
 ).split()
 
 

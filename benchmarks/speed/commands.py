@@ -43,13 +43,11 @@ def run(data: Path) -> None:
 
 
 def _time_all(given: Input, folder: Path, bare: Timing) -> None:
-    baselines = {"bootstrap": _extraction_baseline(given), "train": _training_baseline(given)}
+    baselines = {"train": _training_baseline(given)}
     timings = {}
     (keys := folder.with_suffix(".keys")).write_text("1\n2\n" * 10)  # for `wsd teach`
     for remark, (command, *arguments) in _steps(given, folder / "command"):
-        ordinary = (
-            {"the_baseline": baselines[command]} if command in baselines and not remark else {}
-        )
+        ordinary = {"the_baseline": baselines[command]} if command in baselines else {}
         name = f"{given.name}: `wsd {command}`{remark}"
         with keys.open() as typed:
             timing = wsd(command, *arguments, stdin=typed)
@@ -64,11 +62,6 @@ def _time_all(given: Input, folder: Path, bare: Timing) -> None:
         timing = process(*submit, ROOT / f"jobs/{command}.py", *arguments, env=local)
         name = f"{given.name}: spark-submit `{command}`{remark}"
         report(name, timing, the_command=timings[command, remark])
-
-
-def _extraction_baseline(given: Input) -> Timing:
-    script = sys.executable, "-m", "benchmarks.speed.baseline", given.corpus, *given.forms
-    return report(f"{given.name}: the baseline's extraction", process(*script))
 
 
 def _training_baseline(given: Input) -> Timing:

@@ -37,7 +37,9 @@ def run(data: Path) -> None:
         _compare("The demo", folder / "demo", _bootstrap(small()), times=3)
         idle = "label", "--corpus", small().corpus, "--store"
         _compare("A night with nothing new", folder / "demo", lambda store: (*idle, store))
-        _compare("`bootstrap` on enwiki", folder / "large", _bootstrap(given), times=2)
+        today = _compare("`bootstrap` on enwiki", folder / "large", _bootstrap(given), times=3)
+        script = sys.executable, "-m", "benchmarks.speed.baseline", given.corpus, *given.forms
+        report("The baseline's process", process(*script), today=today)
         _single_calls(given, folder / "large")
         _upkeep(given, folder / "large")
         part = "--corpus", given.corpus / _SHARDS_OF_100_MB
@@ -61,13 +63,13 @@ def _command(release: str, *arguments: object) -> Timing:
     return process(PYTHONS[release].with_name("wsd"), *arguments, cwd=tempfile.gettempdir())
 
 
-def _compare(name: str, folder: Path, arguments: Arguments, times: int = 1) -> None:
+def _compare(name: str, folder: Path, arguments: Arguments, times: int = 1) -> Timing:
     rounds = [[_command(one, *arguments(folder / one)) for one in PYTHONS] for _ in range(times)]
-    _report(name, *map(min, zip(*rounds, strict=True)))
+    return _report(name, *map(min, zip(*rounds, strict=True)))
 
 
-def _report(name: str, released: Timing, today: Timing) -> None:
-    report(f"{name} (0.1.0: {released.seconds:.1f} s)", today, the_release=released)
+def _report(name: str, released: Timing, today: Timing) -> Timing:
+    return report(f"{name} (0.1.0: {released.seconds:.1f} s)", today, the_release=released)
 
 
 def _upkeep(given: Input, folder: Path) -> None:

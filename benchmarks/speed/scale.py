@@ -1,64 +1,58 @@
-"""Commands from start to exit, at ten times the size and with the default 2 GB driver."""
+"""The largest bootstraps, on 3 GB with the default 2 GB driver, and each process's peak memory."""
 
 import json
-import shutil
+import sys
 import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
-import pyarrow.compute as pc
-import yaml
-from deltalake import DeltaTable, write_deltalake
+import psutil
 
-from benchmarks.speed.inputs import large, write_copies
+from benchmarks.speed.inputs import MEANINGLESS_SENSES, large, write_copies, write_thousand_targets
 from benchmarks.speed.timing import Timing, report, wsd
 from wsd.store.runs import read_runs
 from wsd.store.store import Store
 
-_SKEWED = ("space", "palm", "crane", "poach")  # the first has nine in ten of their occurrences
-_REPORTED_LABELS = 1_000_000
+# No one noun is frequent enough, so these count as the forms of one.
+_FREQUENT = "time year state work city century war world system number people name part".split()
 
 
 def run(data: Path) -> None:
     given = large(data)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        corpus, skewed = folder / "corpus", folder / "skewed.yaml"
-        write_copies(given, corpus, 10)
-        targets = yaml.safe_load(given.config.read_text())["targets"]
-        skewed.write_text(json.dumps({"targets": {word: targets[word] for word in _SKEWED}}))
-        once = _bootstrap("Once", given.config, corpus / "0", folder / "one")
-        _bootstrap("Ten times", given.config, corpus, folder / "ten", once=once)
-        _bootstrap("Ten times, skewed", skewed, corpus, folder / "skewed", once=once)
-
-        labels = _enlarge(folder / "one", folder / "enlarged")
-        page = wsd("report", "--store", folder / "enlarged", "--output", folder / "report.html")
-        report(f"`wsd report` on {labels:,} labels", page, once=once)
-
-        wsd("forget", "--store", folder / "one", "--shard", corpus)
-        shard = "label", "--corpus", given.shards[1], "--store"
-        empty = report("One shard into a store with only models", wsd(*shard, folder / "one"))
-        report("One shard into the large store", wsd(*shard, folder / "ten"), that=empty)
+        write_copies(given, folder / "corpus", 10)
+        target = {"forms": _FREQUENT, "senses": MEANINGLESS_SENSES}
+        (folder / "one.yaml").write_text(json.dumps({"targets": {"frequent": target}}))
+        _bootstrap("One frequent target", folder / "one.yaml")
+        store = "--store", folder / "one"
+        report("Adding a shard to its store", wsd("label", "--corpus", given.shards[1], *store))
+        report("`wsd report` on it", wsd("report", *store, "--output", folder / "report.html"))
+        report("`wsd export` of it", wsd("export", *store, "--output", folder / "labels.parquet"))
+        _bootstrap("1,000 targets", write_thousand_targets(given, folder / "thousand.yaml"))
 
 
-def _bootstrap(name: str, config: Path, corpus: Path, store: Path, **baselines: Timing) -> Timing:
-    timing = wsd("bootstrap", "--config", config, "--corpus", corpus, "--store", store)
+def _bootstrap(name: str, config: Path) -> None:
+    store, corpus, peaks = config.with_suffix(""), config.with_name("corpus"), Counter()
+    options = "--config", config, "--corpus", corpus, "--store", store, "--json"
+    start = time.perf_counter()
+    with config.with_suffix(".json").open("w") as summary:
+        driver = psutil.Popen([sys.executable, "-m", "wsd", "bootstrap", *options], stdout=summary)
+    while driver.poll() is None:
+        with suppress(psutil.NoSuchProcess, FileNotFoundError):
+            peaks |= Counter({"driver": _peak_mb(driver)})
+            for one in driver.children(recursive=True):
+                peaks |= Counter({"JVM" if one.name() == "java" else "worker": _peak_mb(one)})
+        time.sleep(1)
+    assert driver.returncode == 0
     [record] = read_runs(Store(str(store)))
-    largest = max(target.labels for target in record.targets) / record.labels
-    details = f"{record.labels:,} labels, {largest:.0%} in one target; {record.timings}"
-    return report(f"{name} ({details})", timing, **baselines)
+    details = f"{record.labels:,} labels; peak MB {dict(peaks)}; {record.timings}"
+    report(f"{name} ({details})", Timing(time.perf_counter() - start))
 
 
-def _enlarge(original: Path, copy: Path) -> int:
-    """Copy the store's labels and occurrences again and again, under new document ids."""
-    for name in ("models", "rules"):
-        shutil.copytree(original / name, copy / name)
-    tables = {
-        name: DeltaTable(original / name).to_pyarrow_table() for name in ("labels", "occurrences")
-    }
-    copies = -(-_REPORTED_LABELS // len(tables["labels"]))
-    for name, table in tables.items():
-        at = table.schema.get_field_index("doc_id")
-        for number in range(copies):
-            ids = pc.binary_join_element_wise(table["doc_id"], str(number), "-")
-            write_deltalake(copy / name, table.set_column(at, "doc_id", ids), mode="append")
-    return copies * len(tables["labels"])
+def _peak_mb(process: psutil.Process) -> int:
+    """Linux keeps the highest, so no peak falls between two samples."""
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].partition("kB")[0] or 0) * 1024 // 10**6

@@ -1,4 +1,4 @@
-"""Whole runs in a running session, with every table written: relabelling, and 1,000 targets."""
+"""Whole runs in a running session, with every table written: labelling, and relabelling."""
 
 import io
 import json
@@ -6,7 +6,7 @@ import tempfile
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from benchmarks.speed.inputs import Input, large, small, write_copies, write_thousand_targets
+from benchmarks.speed.inputs import Input, large, small, write_copies
 from benchmarks.speed.session import on_unseen_text
 from benchmarks.speed.timing import Timing, report
 from wsd.cli.main import main
@@ -22,10 +22,6 @@ def run(data: Path) -> None:
         _relabelling("large", given, given.corpus, folder / "large")
         _relabelling("ten times large", given, folder / "ten", folder / "larger")
         _relabelling("large, `parsed`", given, given.corpus, folder / "parsed", "parsed")
-
-        twelve = _per_label("12 targets", given.config, given, folder / "twelve")
-        config = write_thousand_targets(given, folder / "thousand.yaml")
-        _per_label("1,000 targets", config, given, folder / "thousand", twelve)
 
 
 def _command(*arguments: object) -> tuple[Timing, int]:
@@ -53,19 +49,3 @@ def _relabelling(name: str, given: Input, corpus: Path, store: Path, analysis="s
     report(f"{name}: the first labelling, of {labels:,}", first)
     report(f"{name}: relabelling, of {relabelled:,}", again, the_first=first)
     report(f"{name}: a run with nothing to do", idle, the_first=first)
-
-
-def _per_label(
-    name: str, config: Path, given: Input, store: Path, baselines: dict[str, Timing] | None = None
-) -> dict[str, Timing]:
-    common = "--corpus", given.corpus, "--store", store, "--json"
-    runs = {"bootstrap": _command("bootstrap", "--config", config, *common)}
-    _command("forget", "--shard", given.corpus, "--store", store)
-    runs["label"] = _command("label", *common)
-    timings = {}
-    for command, (timing, labels) in runs.items():
-        timings[command] = timing._replace(seconds=timing.seconds / labels * 1e5)
-        twelve = {"twelve": baselines[command]} if baselines else {}
-        whole = f"{labels:,} in {timing.seconds:.1f} s"
-        report(f"{name}: `{command}` per 100,000 labels ({whole})", timings[command], **twelve)
-    return timings
