@@ -11,12 +11,16 @@ from planted import documents, sentence
 from wsd.api.model import Model
 from wsd.api.texts import occurrence_tables
 from wsd.core.config import Sense, Target
+from wsd.learn.fit import fit
+from wsd.learn.material import Material
+from wsd.learn.method import Method
 from wsd.learn.seeds.evidence import TableEvidence
-from wsd.learn.seeds.loop import bootstrap
+from wsd.learn.seeds.loop import bootstrap, in_groups
 from wsd.learn.seeds.pooled import PooledLearner
 from wsd.model.labelling import label_in_blocks, label_occurrences
 from wsd.model.stored import rule_table
 from wsd.spark.count import SparkEvidence
+from wsd.spark.source import SparkSource
 from wsd.spark.vocabulary import shares_of_features
 from wsd.system.compat import from_arrow
 from wsd.text.analysis import Analysis
@@ -88,12 +92,21 @@ def test_rules_do_not_depend_on_the_parts(spark, occurrences, models, monkeypatc
     assert in_parts["crane"].training == models["crane"].training
 
 
+def test_rules_do_not_depend_on_the_groups_of_targets(spark, occurrences, models, monkeypatch):
+    monkeypatch.setattr("wsd.learn.seeds.loop._MOST_WEIGHTS", 1)
+    assert list(in_groups(TARGETS, PooledLearner)) == [[target] for target in TARGETS]
+    source = SparkSource(from_arrow(spark, occurrences), len(occurrences))
+    apart = fit(source, Material({one.name: one for one in TARGETS}), Method())
+    assert rule_table(apart.values()) == rule_table(models.values())
+
+
 def test_rules_do_not_depend_on_the_shares_of_features(spark, occurrences, monkeypatch):
-    monkeypatch.setattr("wsd.spark.vocabulary._OCCURRENCES_PER_SHARE", len(occurrences) // 7)
+    for module in ("vocabulary", "source"):
+        monkeypatch.setattr(f"wsd.spark.{module}.OCCURRENCES_PER_SHARE", len(occurrences) // 7)
     monkeypatch.setattr("wsd.spark.vocabulary._COUNTS_TO_HOLD", 10)
     monkeypatch.setattr(PooledLearner, "limits", (2, 25))  # fewer features than there are
-    with closing(SparkEvidence(from_arrow(spark, occurrences), len(occurrences))) as evidence:
-        assert max(shares_of_features(evidence._occurrences, len(occurrences)).values()) > 2
+    with SparkSource(from_arrow(spark, occurrences), len(occurrences)).evidence() as evidence:
+        assert max(shares_of_features(evidence._sizes).values()) > 2
         in_shares = bootstrap(evidence, TARGETS, Analysis(), PooledLearner)
     whole = bootstrap(TableEvidence(occurrences), TARGETS, Analysis(), PooledLearner)
     assert rule_table(in_shares.values()) == rule_table(whole.values())

@@ -88,6 +88,25 @@ def test_a_jvm_without_memory_says_so(bootstrap, tmp_path):
     assert "Traceback" not in done.stderr and "Connection refused" not in done.stderr
 
 
+DYING_THREAD = """
+from wsd.system.jvm import why_spark_died
+from wsd.system.session import spark_session
+
+jvm = spark_session()._jvm
+try:
+    thread, error = jvm.Thread.currentThread(), jvm.OutOfMemoryError("Java heap space")
+    thread.getUncaughtExceptionHandler().uncaughtException(thread, error)
+    jvm.Thread.sleep(60_000)  # as for a result that this thread was to fetch
+except Exception as error:
+    print(why_spark_died(error))
+"""
+
+
+def test_a_thread_without_memory_does_not_leave_the_run_waiting():
+    done = subprocess.run([sys.executable, "-c", DYING_THREAD], capture_output=True, text=True)
+    assert "ran out of memory" in done.stdout, done.stderr
+
+
 @pytest.mark.parametrize(
     ("jar", "cause"), [("other.jar", "holds no Spark"), ("spark-core_2.12-3.4.1.jar", "3.5 to 4.2")]
 )

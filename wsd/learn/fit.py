@@ -14,7 +14,7 @@ from wsd.learn.examples.training import MAX_EXAMPLES, MAX_UNLABELLED, train_targ
 from wsd.learn.examples.with_encoder import without_encoder
 from wsd.learn.material import Material
 from wsd.learn.method import Method
-from wsd.learn.seeds.loop import bootstrap
+from wsd.learn.seeds.loop import bootstrap, in_groups
 from wsd.learn.seeds.with_encoder import with_encoder
 from wsd.learn.source import NO_EXAMPLES, Draw, Source
 from wsd.learn.teaching.answers import corrected, with_earlier_answers
@@ -39,8 +39,10 @@ def fit(source: Source, material: Material, method: Method) -> Models:
 
 
 def _from_seeds(source: Source, targets: list[Target], method: Method) -> Models:
-    with source.evidence() as evidence:
-        models = bootstrap(evidence, targets, method.analysis, method.from_seeds)
+    models: dict[str, TargetModel] = {}
+    for group in in_groups(targets, method.from_seeds):
+        with source.evidence() as evidence:
+            models |= bootstrap(evidence, group, method.analysis, method.from_seeds)
     learned = {name: model for name, model in models.items() if model.learned}
     if method.encoder and learned:
         teach = partial(_teach_encoder, learned, method.encoder)

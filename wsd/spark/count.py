@@ -41,8 +41,9 @@ from wsd.text.blocks import LongDocument, blocks
 class SparkEvidence:
     """Occurrences as cached sparse matrices, so that an iteration touches no string."""
 
-    def __init__(self, occurrences: DataFrame, rows: int) -> None:
-        self._occurrences, self._rows = occurrences, rows
+    def __init__(self, occurrences: DataFrame, rows: int, sizes: Mapping[str, int] = {}) -> None:
+        """`sizes` are the rows of each target. Where all are few, their sum is enough."""
+        self._occurrences, self._rows, self._sizes = occurrences, rows, sizes
         self._session = occurrences.sparkSession
         self._caches: list[DataFrame] = []
 
@@ -67,7 +68,7 @@ class SparkEvidence:
         named = cached(distinct.mapInArrow(extract, f"{PACKED}, block binary"))
         self._caches.append(named)
         with progress("Extracting features"):
-            shares = shares_of_features(self._occurrences, self._rows)
+            shares = shares_of_features({name: self._sizes.get(name, 0) for name in requests})
             surveys = choose_vocabularies(named.drop("block"), shares, shared)
         surveys = dict.fromkeys(requests, Survey()) | surveys
         vocabularies = {name: survey.vocabulary["feature"] for name, survey in surveys.items()}
@@ -81,7 +82,8 @@ class SparkEvidence:
         slim = without_needless_windows(wanted, (request.analysis for request in requests.values()))
         key = ["target", "text_hash", "start_char", "end_char"]
         slim = slim.drop("source", "doc_id", "position", "carried")
-        distinct = spread(slim, self._rows, len(requests)).dropDuplicates(key)
+        rows = sum(self._sizes.get(name, 0) for name in requests) if self._sizes else self._rows
+        distinct = spread(slim, rows, len(requests)).dropDuplicates(key)
         return distinct.sortWithinPartitions(*key)
 
     def on_samples(self, tasks: Mapping[str, SampleTask[T]]) -> dict[str, T]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
+from functools import cached_property
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, Window
@@ -17,6 +18,7 @@ from wsd.spark import sql
 from wsd.spark.count import SparkEvidence
 from wsd.spark.frames import work_per_target
 from wsd.spark.progress import progress
+from wsd.spark.vocabulary import OCCURRENCES_PER_SHARE
 from wsd.system.compat import Batches, from_arrow, share, to_arrow
 
 ORIGIN = "origin"  # the shard that a drawn row came from
@@ -32,7 +34,14 @@ class SparkSource:
         self._occurrences, self._rows, self._with_vectors = occurrences, rows, with_vectors
 
     def evidence(self) -> AbstractContextManager[Evidence]:
-        return closing(SparkEvidence(self._occurrences, self._rows))
+        return closing(SparkEvidence(self._occurrences, self._rows, self._sizes))
+
+    @cached_property
+    def _sizes(self) -> dict[str, int]:
+        if self._rows <= OCCURRENCES_PER_SHARE:
+            return {}
+        sizes = self._occurrences.groupBy("target").count().collect()
+        return {row["target"]: row["count"] for row in sizes}
 
     def sample(self, draw: Draw) -> pa.Table:
         return to_arrow(self._drawn(draw).drop(ORIGIN))

@@ -18,7 +18,7 @@ from wsd.spark.packing import PACKED, pack, packed_row, unpacked_rows
 from wsd.system.compat import Batches, Shared, per_group, to_arrow
 from wsd.system.session import cores
 
-_OCCURRENCES_PER_SHARE = 250_000
+OCCURRENCES_PER_SHARE = 250_000
 _COUNTS_TO_HOLD = 1_000_000
 _BYTE_HASHES = np.random.default_rng(0).integers(1 << 32, size=256, dtype=np.uint32)
 
@@ -28,12 +28,10 @@ def counts_row(target: str, occurrences: int, counts: pa.Table) -> pa.RecordBatc
     return packed_row(target, pack(columns | {"occurrences": np.array([occurrences])}))
 
 
-def shares_of_features(occurrences: DataFrame, rows: int) -> dict[str, int]:
-    """How many there are, for the targets that need several."""
-    if rows <= _OCCURRENCES_PER_SHARE:
-        return {}
-    sizes = occurrences.groupBy("target").count().where(f"count > {_OCCURRENCES_PER_SHARE}")
-    return {name: -(-size // _OCCURRENCES_PER_SHARE) for name, size in sizes.collect()}
+def shares_of_features(sizes: Mapping[str, int]) -> dict[str, int]:
+    """How many there are, for the targets that have so many occurrences that they need several."""
+    shares = {name: -(-size // OCCURRENCES_PER_SHARE) for name, size in sizes.items()}
+    return {name: count for name, count in shares.items() if count > 1}
 
 
 def choose_vocabularies(

@@ -28,6 +28,10 @@ _COLLECTOR = "-XX:+UseParallelGC -XX:NewRatio=4"
 # Java 17 crashes if one of these rewrites a class that has come from an archive.
 _AGENT = re.compile("-javaagent|-agentlib|-agentpath|FlightRecord")
 _NOISE = re.compile(rb"WARNING: Using incubator modules|\[[\d.]+s\]\[\w+ *\]\[(cds|aot)")
+# If one of Spark's own threads dies so, the JVM lives on, and its job never ends.
+_THREAD_OUT_OF_MEMORY = re.compile(
+    rb"Exception.*(in thread.*OutOfMemoryError|OutOfMemoryError.*in thread)"
+)
 _LINES_KEPT = 8
 _SECONDS_TO_STOP = 5
 _OUT_OF_MEMORY = 52  # Spark's exit status
@@ -123,6 +127,9 @@ def _relay(output: IO[bytes]) -> None:
                     _last_lines.append(line)
                 if SparkContext._gateway:
                     os.write(2, line)
+                if _THREAD_OUT_OF_MEMORY.match(line):
+                    stop_jvm()
+                    return
 
 
 def stop_jvm() -> None:

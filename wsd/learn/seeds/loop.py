@@ -1,8 +1,8 @@
-"""Learn decision lists from seeds. All targets share each pass over the occurrences."""
+"""Learn decision lists from seeds. A group of targets shares each pass over the occurrences."""
 
 import logging
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -16,8 +16,24 @@ from wsd.text.analysis import Analysis
 logger = logging.getLogger(__name__)
 
 _MOST_THREADS = 4
+_MOST_WEIGHTS = 20_000_000  # features × senses, which the driver and every worker hold in a pass
 
 T = TypeVar("T")
+
+
+def in_groups(targets: Sequence[Target], learner: type[SeedLearner]) -> Iterator[list[Target]]:
+    """As many as fit in memory together. A target's model does not depend on its group."""
+    group: list[Target] = []
+    weights = 0
+    for done, target in enumerate(targets):
+        own = learner.limits[1] * (len(target.senses) + 1)
+        if group and weights + own > _MOST_WEIGHTS:
+            yield group
+            logger.info("Learned %s of %s", f"{done:,}", counted(len(targets), "target"))
+            group, weights = [], 0
+        group.append(target)
+        weights += own
+    yield group
 
 
 def bootstrap(
