@@ -8,10 +8,10 @@ import sys
 from collections import Counter, defaultdict
 from datetime import UTC, datetime
 
-from wsd.model.labelling import LABELS
 from wsd.store.drift import flag_shifts
 from wsd.store.runs import RunRecord, TargetSummary, read_runs
 from wsd.store.store import Store
+from wsd.store.tables import LABELS
 
 ARTICLES_PER_NIGHT, NIGHTS, SHIFTS = 300, 1000, 200
 
@@ -29,7 +29,7 @@ def summaries(articles: list[dict[str, Counter[str]]]) -> list[TargetSummary]:
 def main(store: Store) -> None:
     runs, rng = read_runs(store)[:1], random.Random(0)
     by_id: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-    for label in store.read("labels", LABELS).to_pylist():
+    for label in store.read(LABELS).to_pylist():
         by_id[label["doc_id"]][label["target"]][label["sense"]] += 1
     articles = [dict(one) for _, one in sorted(by_id.items())]
     articles += [{}] * (runs[0].documents - len(articles))
