@@ -15,7 +15,7 @@ from wsd.learn.source import TableSource
 from wsd.learn.teaching.answers import with_answers
 from wsd.model.explanation import explain
 from wsd.model.labelling import label_in_blocks, label_occurrences, window_keys
-from wsd.model.stages import first_stage, second_stage
+from wsd.model.stages import first_stage, second_stage, sure_enough
 from wsd.model.stored import definition_of, digest_of, model_from, rule_table
 from wsd.model.target_model import TOP, UNPARSED
 from wsd.text.occurrences import example_table, with_columns
@@ -54,6 +54,14 @@ def test_each_label_is_that_of_the_stage_that_decides(model):
     is_sure = [row["confidence"] >= model.analysis.parses_below for row in first]
     assert 0 < sum(is_sure) < len(MIXED) and first != second
     assert labels(model, MIXED) == np.where(is_sure, first, second).tolist()
+
+
+def test_senses_that_differ_in_their_part_of_speech_are_parsed_more_often():
+    senses = np.eye(2)[[0] * 60 + [1] * 40]
+    nouns = sure_enough(senses, ["noun"] * 100)
+    assert sure_enough(senses, ["noun"] * 60 + ["verb"] * 40) > nouns
+    assert sure_enough(senses, ["noun", "verb"] * 50) == nouns
+    assert sure_enough(senses, ["noun"] * 99 + ["verb"]) == nouns
 
 
 def test_the_first_stage_is_the_surface_model(model):

@@ -3,6 +3,7 @@
 Parsing takes most of the time, and seldom changes a label that the words around it make clear.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +12,24 @@ import pyarrow as pa
 from wsd.model.decision_list import Decisions
 from wsd.model.target_model import TOP, UNPARSED, TargetModel
 
-# Chosen by cross-validation on training sets. From here on, a parse adds no accuracy.
-SURE = 0.95
+# Chosen by cross-validation on training sets. From here on, a parse adds next to no accuracy.
+_SURE_ACROSS_PARTS_OF_SPEECH, _SURE_WITHIN_ONE = 0.95, 0.85
+_LEAST_MENDED = 0.05  # of the errors that the commonest sense alone would make
 
 
-def in_stages(first: TargetModel, second: TargetModel, sure: float = SURE) -> TargetModel:
+def sure_enough(labels: np.ndarray, parts_of_speech: Sequence[str]) -> float:
+    """The confidence that spares a parse. `labels` is example × sense.
+
+    A parse helps most where the senses differ in their part of speech, as those of "record" do.
+    """
+    parts = np.array(parts_of_speech)
+    right_alone = labels.sum(axis=0).max()
+    right_by_part = sum(labels[parts == one].sum(axis=0).max() for one in set(parts_of_speech))
+    differ = right_by_part - right_alone > _LEAST_MENDED * (len(labels) - right_alone)
+    return _SURE_ACROSS_PARTS_OF_SPEECH if differ else _SURE_WITHIN_ONE
+
+
+def in_stages(first: TargetModel, second: TargetModel, sure: float) -> TargetModel:
     lists = second.lists | {UNPARSED: first.lists[TOP]}
     return replace(second, analysis=replace(second.analysis, parses_below=sure), lists=lists)
 

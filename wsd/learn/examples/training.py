@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 from wsd.core.config import OTHER, Target
 from wsd.core.inventory import Inventory
 from wsd.encoder.vectors import Encoder
-from wsd.features.extractor import extract_features
+from wsd.features.extractor import extract_features, parses
 from wsd.features.matrix import Features, positions_in
+from wsd.features.rich import part_of_speech
 from wsd.learn.examples.dictionary import (
     dictionary_examples,
     entries_of,
@@ -23,9 +24,9 @@ from wsd.learn.examples.rounds import with_guesses
 from wsd.learn.examples.with_encoder import JointFit
 from wsd.learn.seed_rules import SeedReader
 from wsd.model.routing import follow
-from wsd.model.stages import in_stages
+from wsd.model.stages import in_stages, sure_enough
 from wsd.model.target_model import EXAMPLES, TOP, WITH_ENCODER, Origin, TargetModel
-from wsd.text.analysis import Analysis
+from wsd.text.analysis import Analysis, analyse
 from wsd.text.occurrences import example_table, stable_hash
 
 MAX_EXAMPLES = 50_000  # per target; more are sampled
@@ -62,6 +63,7 @@ def train_target(
     labels = np.array([[sense in row for sense in senses] for row in answers], float)
     trust = np.repeat([1, _DICTIONARY_TRUST], [len(given), len(defined)])
     rows = pa.concat_tables([given, defined, unlabelled], promote_options="default")
+    rows = rows if hide_form else analyse(rows, analysis)
     banned = pa.array(reader.banned, pa.string())
     min_count = 2 if len(labels) > learner_type.thins_above else 1
     values, rules = _values(extract_features(rows, analysis, wanted), banned, min_count)
@@ -106,7 +108,8 @@ def train_target(
     lists = learner.learn(Labelled(rules, values[: len(labels)], labels, trust))
     if len(chosen) > len(labels):
         lists = learner.learn(known._replace(rules=rules, values=values[chosen]))
-    return in_stages(replace(model, lists={TOP: lists[TOP].without(banned)}), model)
+    sure = sure_enough(labels, list(map(part_of_speech, parses(rows[: len(labels)]))))
+    return in_stages(replace(model, lists={TOP: lists[TOP].without(banned)}), model, sure)
 
 
 def _in_fixed_order(occurrences: pa.Table) -> pa.Table:
