@@ -48,13 +48,13 @@ class Verdict(NamedTuple):
 
 
 def random_labels(store: Store, targets: Collection[str], per_sense: int) -> pa.Table:
-    """So many labels of each sense, and as many of those without one, with their windows."""
+    """So many labels of each sense, and as many of those without one, with `ANALYSED` windows."""
 
     def shrink(rows: pa.Table) -> pa.Table:
         return first_in_groups(_sorted(rows, "lot"), ["target", "sense"], per_sense)
 
     how = Fold(_LABEL.names, _DRAWN, lambda rows: _with_lots(of_targets(rows, targets)), shrink)
-    return with_windows(store, store.fold(tables.LABELS, how))
+    return with_windows(store, store.fold(tables.LABELS, how), ANALYSED)
 
 
 def audited_spots(store: Store) -> dict[Spot, str]:

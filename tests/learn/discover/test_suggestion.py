@@ -31,6 +31,14 @@ def test_groups_recover_planted_senses_with_their_shares(senses):
     assert all(line.word.lower().startswith("crane") for one in senses for line in one.lines)
 
 
+def test_documents_made_from_one_template_give_one_line():
+    texts = [row["text"] for row in documents(100, senses=["bird", "machine"])]
+    template = " ".join([*TOPICS["bird"][:6], "crane", *TOPICS["bird"][6:12]])
+    senses = suggested(texts + [f"{number}. {template}." for number in range(5)])
+    lines = [line for sense in senses for line in sense.lines]
+    assert sum(template[-30:] in line.after for line in lines) == 1 and len(lines) >= 6
+
+
 @pytest.mark.parametrize("target", ["crane", "no", "c#: {x}", "1990"])
 def test_the_configuration_reads_back_whatever_the_word(senses, target):
     text = configuration_text([Suggestion(target, 1, 1, senses)], "en")

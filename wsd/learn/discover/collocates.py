@@ -16,6 +16,7 @@ from wsd.text.occurrences import DOCUMENT_SHIFT, places_of
 
 _MIN_DOCUMENTS = 2
 _MIN_LETTERS = 3
+_ALIKE_TOKENS = 4  # on each side. Documents that are made from one template share whole sentences.
 
 
 class Collocate(NamedTuple):
@@ -33,6 +34,7 @@ class Collocations:
         places = places_of(occurrences)
         self.documents = places >> DOCUMENT_SHIFT
         self.weights = document_weights(places)
+        self._sides = occurrences["tokens_before"], occurrences["tokens_after"]
         spellings = _spellings(occurrences, language)
         words = [spellings.get(one, "") for one in names.nearby_words(features.names).to_pylist()]
         shared = self._per_document(features.values, np.ones(len(places), bool))
@@ -64,13 +66,19 @@ class Collocations:
         return [Collocate(self.words[i], int(documents[i])) for i in best if merits[i] > 0]
 
     def typical(self, chosen: np.ndarray, collocates: list[Collocate], count: int) -> list[int]:
-        """Chosen rows that have these words close by, each from another document."""
+        """Chosen rows that have these words close by, each from another document and sentence."""
         columns = [self.words.index(word) for word, _ in collocates]
         closeness = self.values[:, columns].sum(axis=1)
         rows = np.flatnonzero(chosen)
         rows = rows[np.argsort(-closeness[rows], kind="stable")]
         _, firsts = np.unique(self.documents[rows], return_index=True)
-        return rows[np.sort(firsts)[:count]].tolist()
+        distinct: dict[tuple[str, ...], int] = {}
+        for row in rows[np.sort(firsts)].tolist():
+            before, after = (side[row].as_py().split() for side in self._sides)
+            distinct.setdefault((*before[-_ALIKE_TOKENS:], *after[:_ALIKE_TOKENS]), row)
+            if len(distinct) == count:
+                break
+        return list(distinct.values())
 
 
 def _spellings(occurrences: pa.Table, language: str) -> dict[str, str]:

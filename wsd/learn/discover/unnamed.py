@@ -42,7 +42,7 @@ _FLOW: dict[str, Any] = {"default_flow_style": True, "width": 1000}
 
 
 def unnamed_senses(labels: pa.Table, share: float, model: TargetModel) -> list[UnnamedSense]:
-    """Largest first. `labels` is a random sample with windows, and `share` is that of `other`."""
+    """Largest first. `labels` is a random sample with tokens, and `share` is that of `other`."""
     is_other = np.array(labels["sense"].to_pylist()) == OTHER
     sure = labels.filter(is_other & (np.array(labels["confidence"], float) >= _SURE))
     if not len(sure) or share < _LEAST_SHARE:
@@ -52,8 +52,6 @@ def unnamed_senses(labels: pa.Table, share: float, model: TargetModel) -> list[U
     order = [(key, "ascending") for key in ("text_hash", "source", "start_char")]
     sure = sure.sort_by(order)
     windows = pa.concat_tables([sure, named.sort_by(order)])
-    for name in ("analysis", "tokens_before", "tokens_after", "parse"):
-        windows = windows.append_column(name, pa.nulls(len(windows), pa.string()))
     groups = group_contexts(Collocations(windows, model.analysis.language), first=len(sure))
     taken = [seed.lower() for sense in model.target.senses for seed in sense.seeds + sense.pin]
     found = [
