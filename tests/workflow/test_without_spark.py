@@ -82,5 +82,5 @@ def test_a_small_corpus_is_looked_at_alike(command, wsd, spark, tmp_path):
         "suggest": ("suggest", "crane", "--output", "-"),
         "acronyms": ("suggest", "--acronyms", "--output", "-"),
     }[command] + ("--corpus", tmp_path / "corpus")
-    with patch("wsd.readers.corpus.listing._SMALL_BYTES", 0):
+    with patch("wsd.readers.corpus.listing.SMALL_BYTES", 0):
         assert without_java(*arguments) == wsd(*arguments).out != ""

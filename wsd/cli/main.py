@@ -1,6 +1,7 @@
 """The `wsd` command. A command's module, with its heavy libraries, is imported last."""
 
 import argparse
+import atexit
 import gc
 import io
 import logging
@@ -78,6 +79,7 @@ def _run(arguments: argparse.Namespace) -> None:
     module = import_module(f"wsd.cli.{arguments.module}")
     gc.freeze()
     gc.enable()
+    atexit.register(gc.freeze)  # or Python would scan them once more on its way out
     getattr(module, arguments.command)(arguments, inputs)
     if arguments.command in _TYPICAL and (jvm := sys.modules.get("wsd.system.jvm")):
         jvm.prepare_quicker_starts()

@@ -14,7 +14,7 @@ from wsd.intake.carried import check_carried_names
 from wsd.intake.inheritance import with_inherited_options
 from wsd.intake.plan import after_reanalysis, make_plan
 from wsd.intake.reading import Reading
-from wsd.readers.corpus.listing import Corpus
+from wsd.readers.corpus.listing import SMALL_BYTES, Corpus
 from wsd.readers.corpus.shards import SCHEMES, SKIPPED, Search, Shard
 from wsd.spark import sql
 from wsd.spark.extract import Extraction, analysed
@@ -96,6 +96,12 @@ class Intake:
         logger.info("Analysing the stored windows of %s again", list_some(sorted(stale)))
         self._caches.append(cached(analysed(kept.where(outdated), stale)))
         return kept.where(f"NOT ({outdated})").unionByName(self._caches[-1])
+
+    @property
+    def is_small(self) -> bool:
+        """Whether there is little to read, and little is stored."""
+        stored = sum(shard.occurrences for shard in self._known.values())
+        return stored <= _FEW_OCCURRENCES and sum(s.size for s in self.plan.read) <= SMALL_BYTES
 
     @property
     def rows(self) -> int:

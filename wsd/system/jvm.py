@@ -24,6 +24,7 @@ from wsd.system.jars import delta_jars
 
 # Python does the heavy work, so the JVM's optimising compiler would only compete for the cores.
 _OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=256m"
+_HUGE_PAGES = "-XX:+UseTransparentHugePages"  # a growing heap takes far fewer page faults
 _COLLECTOR = "-XX:+UseParallelGC -XX:NewRatio=4"
 # Java 17 crashes if one of these rewrites a class that has come from an archive.
 _AGENT = re.compile("-javaagent|-agentlib|-agentpath|FlightRecord")
@@ -96,7 +97,14 @@ def _java_options(spark: Installation) -> str:
     logging = os.path.join(os.path.dirname(__file__), "log4j2.properties")
     # A JVM refuses to start with two collectors.
     collector = "" if re.search(r"-XX:\+Use\w+GC\b", spark.java_options()) else _COLLECTOR
-    return f'{_OPTIONS} {collector} "-Dlog4j2.configurationFile={logging}"'
+    pages = _HUGE_PAGES if _offers_huge_pages() else ""
+    return f'{_OPTIONS} {collector} {pages} "-Dlog4j2.configurationFile={logging}"'
+
+
+def _offers_huge_pages() -> bool:
+    """Elsewhere Java would warn of the option, or refuse it."""
+    setting = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+    return os.access(setting, os.R_OK) and "[madvise]" in setting.read_text()
 
 
 def _launch(settings: SparkConf) -> None:

@@ -40,9 +40,15 @@ _LOCAL_DEFAULTS = {
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000000",
     "spark.broadcast.compress": "false",
     "spark.sql.ui.explainMode": "simple",  # nobody sees these plans
+    "spark.python.sql.dataFrameDebugging.enabled": "false",  # it calls the JVM for each column
     # One heap serves the driver and the tasks, so caches leave it for the disk sooner.
     "spark.memory.fraction": "0.3",
     "spark.hadoop.parquet.block.size": str(32 << 20),
+}
+# For small jobs, which Spark takes longer to compile than to interpret.
+INTERPRETED = {
+    "spark.sql.codegen.wholeStage": False,
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
 }
 _NOT_CLASSIC = (
     "Stores and remote files need a classic Spark session, since Spark Connect gives no access to "

@@ -21,6 +21,7 @@ from wsd.store.runs import RunRecord, read_runs
 from wsd.store.store import Store
 from wsd.store.versions import Versions
 from wsd.store.writer import Changes, Note, Writer
+from wsd.system.session import INTERPRETED, session_settings
 from wsd.text.analysis import Analysis
 from wsd.text.forms import Form, forms_of
 
@@ -64,6 +65,8 @@ class Run:
         with self.record.timed("read"):
             intake = Intake(self.store, self.ledger, corpus or Corpus(), forms, analyses)
             self._intake = self._caches.enter_context(closing(intake))
+            if intake.plan.read and intake.is_small:
+                self._caches.enter_context(session_settings(INTERPRETED))
             # A model that lacks a shard for a wrong option would be wrong until the next training.
             intake.read(is_strict=bool(to_learn))
         return intake

@@ -46,11 +46,12 @@ class Anchor(NamedTuple):
 
         Rules overlap, so fifty of them that agree are not as sure as their sum says.
         """
-        scores = self._scores(rules, discourse)
+        # Stored by column, since NumPy is slow to reduce rows of a few numbers.
+        scores, beliefs = map(np.asfortranarray, (self._scores(rules, discourse), self.beliefs))
 
         def surprise(pair: tuple[float, float]) -> float:
             chances = tempered_scores(pair[0] * scores, pair[1])
-            return -self.weights @ (self.beliefs * np.log(chances + 1e-9)).sum(axis=1)
+            return -self.weights @ (beliefs * np.log(chances + 1e-9)).sum(axis=1)
 
         scale, power = min(product(_SCALES, _POWERS), key=surprise)
         return float(scale), float(power)

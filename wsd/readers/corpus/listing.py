@@ -19,7 +19,7 @@ from wsd.system.files import LOCAL, file_system, list_files, qualify, shown, to_
 
 logger = logging.getLogger(__name__)
 
-_SMALL_BYTES = 128 << 20
+SMALL_BYTES = 128 << 20
 _COMMIT = re.compile(r"(.*)/_delta_log/(\d+)\.json")
 _MARKERS = ("_SUCCESS", "_committed", "_started", "_metadata", "_common_metadata", ".DS_Store")
 _SIGNS_OF_A_STORE = re.compile(r"(.*)/(?:_lock|_leases/\w+|_unfinished/\w+\.json)")
@@ -76,7 +76,7 @@ class Corpus:
     def is_small(self) -> bool:
         """Whether it is local files that this machine can read before Spark would have begun."""
         are_files = all(one.path.startswith(LOCAL) and not one.is_table for one in self.entries)
-        return are_files and sum(one.size for one in self.entries) <= _SMALL_BYTES
+        return are_files and sum(one.size for one in self.entries) <= SMALL_BYTES
 
     def shards(self) -> list[Shard]:
         """Each read with the given options alone."""
