@@ -1,5 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
+# For the earlier releases of Spark, which do not all run on today's Python and Java.
+OLD_PYTHON ?= python3.11
+OLD_JAVA ?= $(firstword $(wildcard /usr/lib/jvm/java-17-*))
 BIN := $(VENV)/bin
 PACKED := build/environment
 UV_PIP := VIRTUAL_ENV=build/lowest build/lowest/bin/uv pip
@@ -73,29 +76,30 @@ test-manual: setup
 # PyTorch gets an environment of its own on top of the core's, so the core is tested without it.
 build/encoder/.installed: $(VENV)/.installed
 	$(PYTHON) -m venv build/encoder
-	build/encoder/bin/python -m pip install --quiet torch==2.13.0 'transformers>=5'
+	build/encoder/bin/python -m pip install --quiet torch transformers
 	$(call use_core,build/encoder)
 	touch $@
 
 test-encoder: build/encoder/.installed
 	build/encoder/bin/python -m pytest tests/encoder
 
-# Another Spark, on top of the core's environment. pip takes the newest patch of that release.
-build/spark-%/.installed: $(VENV)/.installed
-	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python -m pip install --quiet --no-warn-conflicts 'pyspark==$*.*'
-	$(call use_core,$(@D))
+# An earlier Spark. pip takes the newest patch of that release.
+build/spark-%/.installed: setup.cfg
+	$(OLD_PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --editable '.[dev]' 'pyspark==$*.*'
+	$(call install_pipeline,$(@D))
 	touch $@
 
 # The main job. `make test` runs it on the newest Spark.
 test-oldest: build/spark-3.5/.installed
-	build/spark-3.5/bin/python -m pytest tests/api/test_jobs.py tests/system/test_installation.py
+	JAVA_HOME=$(OLD_JAVA) build/spark-3.5/bin/python -m pytest \
+		tests/api/test_jobs.py tests/system/test_installation.py
 
 # The whole suite on one release, as in `make test-spark-4.0`, and on each.
 test-spark-%: build/spark-%/.installed
-	build/spark-$*/bin/python -m pytest
+	JAVA_HOME=$(OLD_JAVA) build/spark-$*/bin/python -m pytest
 
-test-versions: test-spark-3.5 test-spark-4.0 test-spark-4.1 test
+test-versions: test-spark-3.5 test-spark-4.0 test-spark-4.1 test-spark-4.2 test
 
 .PRECIOUS: build/spark-%/.installed
 
@@ -106,7 +110,7 @@ test-wheels: setup
 # The lowest version that setup.cfg allows of each dependency, with the newest test tools.
 build/lowest/.installed: setup.cfg
 	rm -rf build/lowest
-	$(PYTHON) -m venv build/lowest
+	$(OLD_PYTHON) -m venv build/lowest
 	build/lowest/bin/python -m pip install --quiet uv
 	$(UV_PIP) install --quiet --resolution lowest-direct --editable .
 	$(UV_PIP) freeze --exclude-editable > build/lowest/versions.txt
@@ -115,7 +119,7 @@ build/lowest/.installed: setup.cfg
 	touch $@
 
 test-lowest: build/lowest/.installed
-	build/lowest/bin/python -m pytest
+	JAVA_HOME=$(OLD_JAVA) build/lowest/bin/python -m pytest
 
 # Release 0.1.0, to time commands against.
 build/released/.installed:

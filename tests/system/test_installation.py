@@ -4,7 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from planted import CONFIG, documents, read_table, write_jsonl
@@ -12,6 +15,7 @@ from planted import CONFIG, documents, read_table, write_jsonl
 from wsd.core.errors import InputError
 from wsd.system.installation import Installation, installation
 from wsd.system.jars import delta_jars
+from wsd.system.jvm import _java
 
 ROOT = Path(__file__).parents[2]
 HOMES = [
@@ -38,9 +42,16 @@ def bootstrap(tmp_path):
     return run
 
 
+def runs_here(home):
+    with suppress(InputError):
+        Installation.at(home).require_runtimes(_java())
+        return True
+    return False
+
+
 def test_the_sites_own_spark_and_collector_are_used(bootstrap, tmp_path):
     others = [home for home in HOMES if Installation.at(home).version != installation().version]
-    home = [*others, installation().home][0]
+    home = [*filter(runs_here, others), installation().home][0]
     settings = (
         "spark.driver.extraJavaOptions -Xss2m \\\n  -XX:+UseG1GC\nspark.eventLog.enabled true\n"
     )
@@ -108,7 +119,7 @@ def test_a_thread_without_memory_does_not_leave_the_run_waiting():
 
 
 @pytest.mark.parametrize(
-    ("jar", "cause"), [("other.jar", "holds no Spark"), ("spark-core_2.12-3.4.1.jar", "3.5 to 4.2")]
+    ("jar", "cause"), [("other.jar", "holds no Spark"), ("spark-core_2.12-3.4.1.jar", "3.5 to 4.3")]
 )
 def test_an_unfit_spark_home_is_named(tmp_path, monkeypatch, jar, cause):
     (tmp_path / "jars").mkdir()
@@ -116,3 +127,19 @@ def test_an_unfit_spark_home_is_named(tmp_path, monkeypatch, jar, cause):
     monkeypatch.setenv("SPARK_HOME", str(tmp_path))
     with pytest.raises(InputError, match=cause):
         installation()
+
+
+@pytest.mark.parametrize(
+    ("spark", "java", "python", "cause"),
+    [
+        ("4.1.4", "25.0.3", (3, 11), "does not run on Java 25"),
+        ("3.5.10", "17.0.9", (3, 14), "does not run with Python 3.14"),
+        ("3.5.10", "1.8.0_402", (3, 11), None),
+        ("4.2.1", "25", (3, 14), None),
+    ],
+)
+def test_a_runtime_too_new_for_its_spark_is_named(tmp_path, spark, java, python, cause):
+    (tmp_path / "release").write_text(f'JAVA_RUNTIME_VERSION="x"\nJAVA_VERSION="{java}"\n')
+    refused = pytest.raises(InputError, match=cause) if cause else nullcontext()
+    with refused, patch("wsd.system.installation.sys", SimpleNamespace(version_info=python)):
+        Installation(tmp_path, spark, "2.13").require_runtimes(tmp_path / "bin/java")

@@ -15,7 +15,7 @@ from wsd.cli.inputs import Inputs
 from wsd.cli.parser import build_parser
 from wsd.core.errors import InputError, ShardsWaitingError, StoreBusyError
 from wsd.core.table_names import TABLE
-from wsd.system.installation import use_pyspark_of_spark_home
+from wsd.system.installation import hide_warning_of_pandas, use_pyspark_of_spark_home
 
 _FAILED, _WRONG_INPUT, _SHARDS_WAIT, _INTERRUPTED = 1, 2, 3, 130
 _LINES_OF_A_FAILURE = 6
@@ -62,6 +62,7 @@ def _run(arguments: argparse.Namespace) -> None:
         if (number := getattr(arguments, name, None)) is not None and number < least:
             raise InputError(f"--{name.replace('_', '-')} {number}: ask for at least {least}.")
     use_pyspark_of_spark_home()
+    hide_warning_of_pandas()
     if getattr(arguments, "database", None) or any(
         str(getattr(arguments, name, "")).startswith(TABLE) for name in ("corpus", "shard")
     ):

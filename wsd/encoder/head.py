@@ -77,8 +77,8 @@ class Head:
         """Name the nearest example that has each occurrence's sense."""
         if not self.example_texts:
             return pa.repeat(_WITHOUT_EXAMPLES, len(vectors))
-        known = np.frombuffer(b64decode(self.example_vectors), "i1")
-        known = known.reshape(len(self.example_texts), -1).astype(np.float32)
+        flat = np.frombuffer(b64decode(self.example_vectors), "i1")
+        known = flat.reshape(len(self.example_texts), -1).astype(np.float32)
         likeness = directions(vectors, self._centre)[0] @ known.T
         likeness -= 1e6 * np.not_equal.outer(senses, self.example_senses)
         nearest = likeness.argmax(axis=1)

@@ -65,7 +65,7 @@ class _Counts:
         self.senses, self.answers = np.array(kinds, object).T
         times = Counter((row.sense, row.answer) for row in rows)
         seen, labels = np.array([times[kind] for kind in kinds]), rows[0].stratum.labels
-        self.known = seen * min(growth, labels / max(seen.sum(), 1))
+        self.known = seen * min(growth, labels / max(float(seen.sum()), 1))
         self.unknown = round(labels - self.known.sum())
         self.is_answered = seen.any()
         # Per draw: the kinds of the unknown labels, and how many are like the imagined row instead.

@@ -107,7 +107,7 @@ def _fill(documents: np.ndarray, senses: np.ndarray, room: np.ndarray) -> list[l
         for row in rows:
             if room[best, senses[row]]:
                 room[best, senses[row]] -= 1
-                chosen[best].append(row)
+                chosen[best].append(int(row))
     return chosen
 
 

@@ -34,7 +34,7 @@ def time_axis(labels: Mapping[str, int]) -> TimeAxis | None:
         first, last = (np.datetime64(end(period_of.values())) for end in (min, max))
         if (last - first).astype(int) < _MAX_PERIODS:
             break
-    periods = np.arange(first, last + 1).astype(str).tolist()
+    periods = np.append(np.arange(first, last), last).astype(str).tolist()
     return TimeAxis(periods, period_of, _UNITS[length] if length < usual else None)
 
 

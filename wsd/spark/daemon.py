@@ -4,7 +4,7 @@ import gc
 import sys
 from importlib import import_module
 
-from wsd.system.installation import use_pyspark_of_spark_home
+from wsd.system.installation import hide_warning_of_pandas, use_pyspark_of_spark_home
 
 _collect = gc.collect
 
@@ -20,6 +20,7 @@ if __name__ == "__main__":
     sys.path[:] = [entry for entry in sys.path if not entry.endswith((".zip", ".jar"))]
     use_pyspark_of_spark_home()
     sys.path_importer_cache.clear()
+    hide_warning_of_pandas()
 
     from pyspark import daemon
 

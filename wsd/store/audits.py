@@ -18,6 +18,7 @@ from wsd.store.samples import Spot, with_windows
 from wsd.store.store import Store
 from wsd.text.occurrences import by_target, of_targets, ranks_in_groups
 
+_AS_OBJECTS = {"target": object, "sense": object}  # pandas merges only keys of one type
 _READ = [name for name in tables.LABELS.schema.names if name not in ("word", "rule")]
 _LABEL = pa.schema(map(tables.LABELS.schema.field, _READ))
 _KIND = ["target", "model_version", "sense", "confidence"]
@@ -107,7 +108,7 @@ def draw_labels(store: Store, quotas: list[Quota], taken: Collection[int]) -> pa
     `taken` has the places that earlier sheets have asked about.
     """
     strata = pd.DataFrame(quotas).fillna({"sense": ""}).sort_values("least_confidence")
-    strata = strata.astype({"sense": object}).reset_index(names="stratum")
+    strata = strata.astype(_AS_OBJECTS).reset_index(names="stratum")
     wanted, salt = np.array([one.rows for one in quotas]), np.random.default_rng().integers(2**63)
     targets = {one.target for one in quotas}
 
@@ -116,11 +117,11 @@ def draw_labels(store: Store, quotas: list[Quota], taken: Collection[int]) -> pa
         rows = rows.filter(pc.invert(pc.is_in(rows["place"], pa.array(taken, pa.int64()))))
         labels = rows.select(["target", "sense", "confidence"]).to_pandas().fillna({"sense": ""})
         placed = pd.merge_asof(
-            labels,
+            labels.astype(_AS_OBJECTS),
             strata,
             left_on="confidence",
             right_on="least_confidence",
-            by=["target", "sense"],
+            by=list(_AS_OBJECTS),
         )
         lots = pd.util.hash_array(rows["place"].to_numpy() ^ salt).view(np.int64)
         rows = rows.append_column("lot", pa.array(lots))

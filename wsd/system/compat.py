@@ -178,7 +178,7 @@ def text_function(
         return work(texts.to_pylist())
 
     def with_pandas(texts: pd.Series) -> pd.Series:
-        return pd.Series(work(texts.tolist()).to_pylist(), dtype=object)
+        return pd.Series(with_arrow(pa.array(texts, pa.string())).to_pylist(), dtype=object)
 
     functions: Any = F
     if _release(session) >= (4, 1):

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import warnings
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from wsd.core.errors import InputError
 from wsd.core.machine import package_folder
 
-_OLDEST, _NEWEST = (3, 5), (4, 2)
+_OLDEST, _NEWEST = (3, 5), (4, 3)
 _CORE_JAR = re.compile(r"spark-core_(\d+\.\d+)-(.+)\.jar")
 _JAVA_VARIABLES = (
     "SPARK_SUBMIT_OPTS PYSPARK_SUBMIT_ARGS JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS"
@@ -61,6 +62,21 @@ class Installation(NamedTuple):
         given = [*self.settings().values(), os.environ.get("PYSPARK_SUBMIT_ARGS", "")]
         return any(self.home.glob("jars/*delta-spark*.jar")) or "delta-spark" in " ".join(given)
 
+    def require_runtimes(self, java: Path) -> None:
+        """Older releases fail on newer runtimes, with errors that do not say so."""
+        about = java.parent.parent / "release"
+        found = about.is_file() and re.search(r'JAVA_VERSION="(\d+)', about.read_text("latin-1"))
+        if found and int(found[1]) >= 24 and self.release < (4, 2):
+            raise InputError(
+                f"Spark {self.version} does not run on Java {found[1]}. Set JAVA_HOME to a "
+                "Java 17, or use Spark 4.2 or later."
+            )
+        if sys.version_info >= (3, 14) and self.release < (4,):
+            raise InputError(
+                f"Spark {self.version} does not run with Python 3.14 or later. Install spark-wsd "
+                "with Python 3.11, or use Spark 4."
+            )
+
     def _text_of(self, name: str) -> str:
         file = self.conf / name
         return re.sub(r"(?m)^\s*#.*", "", file.read_text("latin-1")) if file.is_file() else ""
@@ -71,7 +87,7 @@ def installation() -> Installation:
     found = Installation.at(Path(os.environ.get("SPARK_HOME") or package_folder("pyspark")))
     if not _OLDEST <= found.release[:2] <= _NEWEST:
         raise InputError(
-            f"{found.home} has Spark {found.version}, and spark-wsd runs on 3.5 to 4.2. Set "
+            f"{found.home} has Spark {found.version}, and spark-wsd runs on 3.5 to 4.3. Set "
             "SPARK_HOME to one of those, or unset it to use the one that comes with pyspark."
         )
     return found
@@ -83,3 +99,8 @@ def use_pyspark_of_spark_home() -> None:
         spark, own = installation(), find_spec("pyspark") and package_folder("pyspark")
         if not (own and any(own.glob(f"jars/spark-core_*-{spark.version}.jar"))):
             sys.path[:0] = map(str, spark.home.glob("python/lib/*.zip"))
+
+
+def hide_warning_of_pandas() -> None:
+    """It is about pyspark's own conversions to pandas. Our rows travel as Arrow."""
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")

@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 
 # Each with the first release of Spark that it is for.
 _DELTAS = (
+    ((4, 3), "delta-spark_{0}.{1}_{scala}:4.5.0"),
     ((4, 1), "delta-spark_{0}.{1}_{scala}:4.4.1"),
     ((4, 0), "delta-spark_{scala}:4.0.1"),
     ((3, 5, 3), "delta-spark_{scala}:3.3.3"),

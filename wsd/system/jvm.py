@@ -50,6 +50,7 @@ def launch_jvm() -> list[str]:
     spark = installation()
     java = _java()
     _check_pyspark(spark)
+    spark.require_runtimes(java)
     jars = [] if spark.has_delta() else delta_jars()
     site = spark.settings()
     if "spark.driver.memory" not in site:
@@ -79,8 +80,8 @@ def _java() -> Path:
     java_home = os.environ.get("JAVA_HOME")
     if not (java := shutil.which(os.path.join(java_home, "bin", "java") if java_home else "java")):
         raise InputError(
-            f"Java was not found{' under JAVA_HOME' if java_home else ''}. Spark needs Java 17: "
-            "install it, and put `java` on the PATH or set JAVA_HOME."
+            f"Java was not found{' under JAVA_HOME' if java_home else ''}. Spark needs it: install "
+            "Java 25, and put `java` on the PATH or set JAVA_HOME."
         )
     return Path(java).resolve()
 

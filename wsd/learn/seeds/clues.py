@@ -73,7 +73,7 @@ def seed_clues(sample: Sample, contexts: Contexts, seeds: Sequence[Sequence[str]
         "place among the seeded": contexts.points @ unit(seeded.T @ contexts.points).T,
         "number of seeds": np.log(np.minimum(list(map(len, seeds)), 6)),
         "length of contexts": np.log(np.clip(length, 4, 20)),
-        "number of senses": np.log(min(len(seeds), 4)),
+        "number of senses": np.log([min(len(seeds), 4)]),
         "named": np.ones(1),
     }
 
