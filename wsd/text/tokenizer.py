@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import chain, filterfalse, islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -50,8 +51,7 @@ class Tokenizer:
         texts = texts if self._is_first_revision else self._cleaned(texts)
         chunks = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(texts))
         encoded = pc.dictionary_encode(chunks.flatten())
-        known = self._cache.get
-        split = [known(chunk) or self._split(chunk) for chunk in encoded.dictionary.to_pylist()]
+        split = self._split(encoded.dictionary.to_pylist())
         tokens = pa.array(split, pa.string()).take(encoded.indices)
         return pc.binary_join(pa.ListArray.from_arrays(chunks.offsets, tokens), scalar(" "))
 
@@ -70,23 +70,42 @@ class Tokenizer:
     def words(self, text: str) -> list[str]:
         return self.tokenize(pa.array([text], pa.string()))[0].as_py().split()
 
-    def _split(self, chunk: str) -> str:
-        plain = self._splits_at_spaces and _PLAIN_CHUNK.fullmatch(chunk)
-        if plain and plain[4] and plain[2].isdigit() and self._has_ordinals:
-            plain = None
-        if plain and plain[2] not in self._exceptions and plain[2] + "." not in self._exceptions:
-            tokens = " ".join([*plain[1], plain[2], *plain[3], *(plain[4] or "")])
-        else:
-            tokens = " ".join(self._slowly_split(normalize(chunk)))
-        self._cache[chunk] = tokens
-        return tokens
+    def _split(self, chunks: list[str]) -> list[str]:
+        known, hard = self._cache, []
+        for chunk in filterfalse(known.__contains__, chunks):
+            if tokens := self._splits_at_spaces and self._plainly_split(chunk):
+                known[chunk] = tokens
+            else:
+                hard.append(chunk)
+        if hard:
+            known.update(zip(hard, self._slowly_split(list(map(normalize, hard))), strict=True))
+        return list(map(known.__getitem__, chunks))
 
-    def _slowly_split(self, chunk: str) -> list[str]:
+    def _plainly_split(self, chunk: str) -> str | None:
+        if not (plain := _PLAIN_CHUNK.fullmatch(chunk)):
+            return None
+        opening, word, closing, stop = plain.groups("")
+        is_ordinal = stop and self._has_ordinals and word.isdigit()
+        if is_ordinal or word in self._exceptions or word + "." in self._exceptions:
+            return None
+        return chunk if word == chunk else " ".join([*opening, word, *closing, *stop])
+
+    def _slowly_split(self, chunks: list[str]) -> list[str]:
         if self._lexicon == Lexicon("zh"):
-            return chinese_words(chunk)
+            return [" ".join(chinese_words(chunk)) for chunk in chunks]
+        parts = list(map(self._parts, chunks))
+        if self._splits_at_spaces:  # a call costs more than a word, so each gets a line in one
+            tokens = iter(self._by_spacy("\n".join(chain.from_iterable(parts))).split(" \n "))
+        else:
+            tokens = map(self._by_spacy, chain.from_iterable(parts))
+        return [" ".join(islice(tokens, len(own))) for own in parts]
+
+    def _parts(self, chunk: str) -> list[str]:
         is_whole = self._is_first_revision or chunk in self._exceptions or ADDRESS.search(chunk)
-        parts = [chunk] if is_whole else _TOUCHING.sub(r" \g<0> ", chunk).split()
-        return [token.text for part in parts for token in self._spacy(part)]
+        return [chunk] if chunk and is_whole else _TOUCHING.sub(r" \g<0> ", chunk).split()
+
+    def _by_spacy(self, text: str) -> str:
+        return " ".join([token.text for token in self._spacy(text)])
 
 
 @cache
