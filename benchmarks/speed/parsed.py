@@ -10,7 +10,7 @@ from benchmarks.speed.timing import report
 from benchmarks.speed.warm import warm_baselines
 from benchmarks.supervised_data import Data, accuracy, trained
 from wsd.evaluation.judging import judge_table
-from wsd.model.stages import second_stage
+from wsd.model.stages import first_stage, second_stage
 from wsd.model.target_model import TargetModel
 from wsd.text.occurrences import by_target
 
@@ -30,8 +30,11 @@ def run(data: Path) -> None:
         forms = [form for model in models[name].values() for form in model.target.forms]
         baselines[name] = warm_baselines(name, corpus, forms, data)
     for name, corpus in corpora.items():
-        always = {word: second_stage(model) for word, model in models[name].items()}
-        for how, own in (("where unsure", models[name]), ("always", always)):
+        never, always = (
+            {word: stage(model) for word, model in models[name].items()}
+            for stage in (first_stage, second_stage)
+        )
+        for how, own in (("where unsure", models[name]), ("always", always), ("never", never)):
             tests = by_target(sets.table(name, "test"))
             answers = [one for word, rows in tests for one in judge_table(rows, own[word])]
             title = f"{name}: parsing {how}, with an accuracy of {accuracy(name, answers):.2f}"

@@ -52,7 +52,7 @@ def extraction(corpus: Path, targets: Sequence[Target]) -> Callable[[], None]:
 def labelling(corpus: Path, models: Mapping[str, TargetModel]) -> Callable[[], None]:
     """From shards to labels, with nothing written."""
     targets = [model.target for model in models.values()]
-    [analysis] = {model.analysis for model in models.values()}
+    [analysis] = {model.analysis.ahead for model in models.values()}
 
     def work() -> None:
         with closing(extracted(corpus, targets, analysis)) as found:

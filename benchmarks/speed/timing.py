@@ -16,6 +16,7 @@ _SECONDS_BETWEEN_SAMPLES = 0.25
 class Timing(NamedTuple):
     seconds: float
     peak_mb: float = 0
+    busy: float = 0  # the percentage of all cores' time that was in use
 
 
 def best_of(times: int, work: Callable[[], object]) -> Timing:
@@ -32,6 +33,7 @@ def best_of(times: int, work: Callable[[], object]) -> Timing:
 def process(*command: object, status: int = 0, **options) -> Timing:
     """From start to exit."""
     with tempfile.TemporaryFile("w+") as log:
+        psutil.cpu_percent()  # the next call gives the use since this one
         start = time.perf_counter()
         child = psutil.Popen(list(map(str, command)), stdout=log, stderr=log, **options)
         with _sampling(child) as samples:
@@ -40,7 +42,7 @@ def process(*command: object, status: int = 0, **options) -> Timing:
         if code != status:
             log.seek(0)
             raise RuntimeError(f"{command} ended with status {code}:\n{log.read()[-3000:]}")
-    return Timing(seconds, max(samples))
+    return Timing(seconds, max(samples), psutil.cpu_percent())
 
 
 def wsd(*arguments: object, **options) -> Timing:
@@ -75,6 +77,7 @@ def report(name: str, timing: Timing, **baselines: Timing) -> Timing:
         f"{timing.seconds / other.seconds:.3g}× {label.replace('_', ' ')}"
         for label, other in baselines.items()
     ]
+    ratios += [f"cores {timing.busy:.0f}% busy"] * bool(timing.busy)
     memory = f"{timing.peak_mb:,.0f} MB" if timing.peak_mb else ""
     print(f"| {name} | {timing.seconds:.2f} s | {memory} | {', '.join(ratios)} |", flush=True)
     return timing
