@@ -19,7 +19,7 @@ from wsd.text.occurrences import (
     example_table,
     window,
 )
-from wsd.text.tokenizer import tokenizer_for
+from wsd.text.tokenizer import Tokenizer, tokenizer_for
 
 PARSED = Analysis("en", "en_core_web_sm")
 SAMPLE = Path(__file__).parents[2] / "sample/corpus/part-0.jsonl"
@@ -46,6 +46,21 @@ def test_tokens_are_spacys(language):
     nlp = spacy.blank(language)
     expected = [" ".join(token.text for token in nlp(normalize(text))) for text in texts]
     assert tokenizer_for(Lexicon(language, 1)).tokenize(pa.array(texts)).to_pylist() == expected
+
+
+def test_the_shortcuts_give_the_tokens_of_spacy_on_each_chunk_alone():
+    choose = random.Random(0).choice
+    words = "half brother Ab AB x dont he Mr etc well 20 o'clock".split()
+    chunks = [
+        choose(["", "(", '"'])
+        + "-".join(choose(words) for _ in range(choose([1, 2, 3])))
+        + choose(["", "'s"])
+        + choose(["", ",", ".", ").", '"', ":)"])
+        for _ in range(3000)
+    ]
+    tokenizer = Tokenizer(Lexicon("en"))
+    expected = [tokenizer._slowly_split([chunk])[0] for chunk in chunks]
+    assert tokenizer.tokenize(pa.array(chunks)).to_pylist() == expected
 
 
 def test_a_language_without_spaces_is_segmented():

@@ -14,7 +14,8 @@ from wsd.text.segmenting import chinese_words, spacy_tokenizer
 from wsd.text.surroundings import ADDRESS, TAG
 
 # Most chunks are a word in plain punctuation, which needs none of spaCy's slower rules.
-_PLAIN_CHUNK = re.compile(r'([("]*)([A-Za-z]+|[0-9]{2,})([,;:)"]*)((?<=[a-z0-9)"]{2})\.)?')
+_PLAIN_CHUNK = r'([("]*)([A-Za-z]+|[0-9]{2,}%s)([,;:)"]*)((?<=[a-z0-9)"]{2})\.)?'
+_ENGLISH_COMPOUND = r"|[A-Za-z]{2,}(?:-[A-Za-z]{2,})*(?:'s)?"  # as in "half-brother's"
 _MARKUP = re.compile(rf"{TAG.pattern}|\[\d{{1,3}}\]|&(?:nbsp|amp|quot|lt|gt);")
 _MARKUP_SIGNS = b"<", b"[", b"&"
 _MAY_NEED_CLEANING = rf"{ODD_LETTER}|-[ \t]*\r?\n|<[/A-Za-z]|\[\d|&[a-z]+;"
@@ -30,6 +31,7 @@ _MAX_CACHED_CHUNKS = 500_000
 class Tokenizer:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon, self._is_first_revision = lexicon, lexicon.revision == 1
+        self._plain = re.compile(_PLAIN_CHUNK % (_ENGLISH_COMPOUND * (lexicon == Lexicon("en"))))
         self._reset()
 
     def _reset(self) -> None:
@@ -41,6 +43,7 @@ class Tokenizer:
         self._spacy = spacy_tokenizer(language)
         self._splits_at_spaces = isinstance(self._spacy, spacy.tokenizer.Tokenizer)
         self._exceptions = frozenset(getattr(self._spacy, "rules", None) or ())
+        self._special = self._exceptions | {one.removesuffix(".") for one in self._exceptions}
         self._has_ordinals = not self._is_first_revision and len(self._spacy("20.")) == 1
         self._cache: dict[str, str] = {}
 
@@ -82,13 +85,17 @@ class Tokenizer:
         return list(map(known.__getitem__, chunks))
 
     def _plainly_split(self, chunk: str) -> str | None:
-        if not (plain := _PLAIN_CHUNK.fullmatch(chunk)):
+        if not (plain := self._plain.fullmatch(chunk)):
             return None
         opening, word, closing, stop = plain.groups("")
-        is_ordinal = stop and self._has_ordinals and word.isdigit()
-        if is_ordinal or word in self._exceptions or word + "." in self._exceptions:
+        if word in self._special or (stop and self._has_ordinals and word.isdigit()):
             return None
-        return chunk if word == chunk else " ".join([*opening, word, *closing, *stop])
+        if not word.isalnum():
+            pieces = word.split("-")
+            if not self._special.isdisjoint([*pieces, pieces[-1].removesuffix("'s")]):
+                return None
+            word = " - ".join(pieces).replace("'", " '")
+        return word if word == chunk else " ".join([*opening, word, *closing, *stop])
 
     def _slowly_split(self, chunks: list[str]) -> list[str]:
         if self._lexicon == Lexicon("zh"):
