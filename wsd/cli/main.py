@@ -80,10 +80,16 @@ def _run(arguments: argparse.Namespace) -> None:
     module = import_module(f"wsd.cli.{arguments.module}")
     gc.freeze()
     gc.enable()
-    atexit.register(gc.freeze)  # or Python would scan them once more on its way out
+    atexit.register(_skip_last_collection)
     getattr(module, arguments.command)(arguments, inputs)
     if arguments.command in _TYPICAL and (jvm := sys.modules.get("wsd.system.jvm")):
         jvm.prepare_quicker_starts()
+
+
+def _skip_last_collection() -> None:
+    """Python would scan every object on its way out. PyTorch's parts would report a leak."""
+    if "torch" not in sys.modules:
+        gc.freeze()
 
 
 def _surely_needs_spark(arguments: argparse.Namespace, inputs: Inputs) -> bool:
