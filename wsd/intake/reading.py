@@ -11,10 +11,11 @@ from wsd.intake.plan import Plan
 from wsd.intake.succession import empty_and_moved, follow_documents, same_but_for_compression
 from wsd.readers.corpus.shards import SKIPPED, Searches, Shard
 from wsd.spark import sql
-from wsd.spark.extract import Extraction, Report, id_clashes, refuse
+from wsd.spark.extract import Extraction, id_clashes, refuse
 from wsd.spark.growth import files_already_read
 from wsd.spark.moves import Moves, text_marks
 from wsd.spark.progress import progress
+from wsd.spark.reports import Report
 
 
 class Reading:

@@ -1,9 +1,8 @@
 """From shards to occurrences, with a report on each shard."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
@@ -17,6 +16,7 @@ from wsd.readers.options import MAX_REJECTS
 from wsd.spark import sql
 from wsd.spark.frames import by_document, cached, frame_of, release, spark_schema, union
 from wsd.spark.pipelines import require_pipelines
+from wsd.spark.reports import Report
 from wsd.spark.scans.choice import scans
 from wsd.spark.scans.sharing import refuse_if_unseen
 from wsd.spark.search import FOUND, RowMaker, ShardSearch, analyse_each, find_rows
@@ -30,25 +30,6 @@ from wsd.text.occurrences import OCCURRENCES
 logger = logging.getLogger(__name__)
 
 _RECORDS_TO_JUDGE_A_SHARD = 20
-
-
-class Report(NamedTuple):
-    """What came of reading one shard."""
-
-    found: int = 0  # occurrences
-    read: int = 0  # documents
-    rejected: int = 0
-    first_reject: str | None = None
-    failure: str | None = None
-    is_cut_short: bool = False  # so the failure may pass by itself
-    repeats_ids: bool = False
-    forgotten_texts: Sequence[int] = ()  # the hashes of forgotten documents that have been edited
-
-    def broken(self, max_rejects: float) -> str:
-        return (
-            f"{self.rejected:,} of {self.read + self.rejected:,} records are broken, and "
-            f"--max-rejects allows {max_rejects:.0%}. The first, at position {self.first_reject}"
-        )
 
 
 class Extraction:
@@ -101,11 +82,11 @@ class Extraction:
             with session_settings(scan.settings):
                 found = cached(scan.frame.mapInArrow(search.run, spark_schema(FOUND)))
                 self._caches.append(found)
-                rows = _reports(found).collect()
+                reports = _reports(found)
             self._parts.append(found)
-            for row in rows:
-                self.reports[row.source] = self._judged(Report(*row[1:]))
-                del pending[row.source]
+            for source, report in reports.items():
+                self.reports[source] = self._judged(report)
+                del pending[source]
 
     def _judged(self, report: Report) -> Report:
         records = report.read + report.rejected
@@ -173,9 +154,16 @@ class Extraction:
         return rejects.select("source", "position", F.col("reject").alias("reason"))
 
     def warnings(self) -> list[str]:
-        repeating = [source for source, report in self.reports.items() if report.repeats_ids]
+        repeating = self._with_repeated_ids()
         clashes = id_clashes(self.tokenized, repeating) if repeating else []
         return [*([self._commonest_reject()] if self.rejected else []), *clashes]
+
+    def _with_repeated_ids(self) -> list[str]:
+        ids = {source: one.ids for source, one in self.reports.items() if one.ids is not None}
+        if split := self.reports.keys() - ids.keys():  # no task has seen all of their ids
+            rows = self.tokenized.where(sql.is_in("source", split)).groupBy("source")
+            ids |= {row[0]: row[1] for row in rows.agg(F.count_distinct("doc_id")).collect()}
+        return [source for source, one in self.reports.items() if one.with_hits > ids[source]]
 
     def _commonest_reject(self) -> str:
         # Reasons are of one kind if they differ only in their numbers and in what they quote.
@@ -239,16 +227,8 @@ def id_clashes(occurrences: DataFrame, sources: Collection[str]) -> list[str]:
     ]
 
 
-def _reports(found: DataFrame) -> DataFrame:
-    """`source`, and then the fields of `Report`."""
-    first = F.min(F.when(F.isnotnull("reject"), F.struct("position", "reject")))
-    return found.groupBy("source").agg(
-        F.count("target").alias("found"),
-        F.coalesce(F.sum("documents"), F.lit(0)).alias("read"),
-        F.count("reject").alias("rejected"),
-        F.concat_ws(": ", first["position"], first["reject"]).alias("first_reject"),
-        F.min("failure").alias("failure"),
-        F.coalesce(F.every("is_cut_short"), F.lit(False)).alias("is_cut_short"),
-        (F.sum("with_hits") > F.count_distinct("doc_id")).alias("repeats_ids"),
-        F.collect_set("forgotten_text").alias("forgotten_texts"),
-    )
+def _reports(found: DataFrame) -> dict[str, Report]:
+    pieces = defaultdict(list)
+    for source, text in found.where("report IS NOT NULL").select("source", "report").collect():
+        pieces[source].append(text)
+    return {source: Report.of_pieces(texts) for source, texts in pieces.items()}

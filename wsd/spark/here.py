@@ -13,6 +13,7 @@ from pyspark import SparkContext
 
 from wsd.readers.corpus.screening import Screen
 from wsd.readers.corpus.shards import SKIPPED, Shard
+from wsd.spark.reports import Report
 from wsd.spark.scans.local import local_records
 from wsd.spark.scans.pieces import Piece
 from wsd.spark.search import FOUND, RowMaker, ShardSearch
@@ -61,10 +62,10 @@ def _search(
     batches, size = [], 0
     for batch in ShardSearch(pieces, shards[0].options, forms, analyses, {}, make_rows).run([]):
         size += len(batch) - batch["target"].null_count
-        if size > most or pc.count(batch["reject"]).as_py() or pc.count(batch["failure"]).as_py():
+        reports = (Report.of_pieces([text]) for text in batch["report"].drop_null().to_pylist())
+        is_odd = any(one.failure or one.with_hits != one.ids for one in reports)
+        if size > most or is_odd or pc.count(batch["reject"]).as_py():
             return None
         batches.append(batch)
     found = pa.Table.from_batches(batches, FOUND)
-    occurrences = found.filter(found["target"].is_valid()).select(OCCURRENCES.names)
-    ids = len(occurrences.group_by(["source", "doc_id"]).aggregate([]))
-    return occurrences if ids == (pc.sum(found["with_hits"]).as_py() or 0) else None
+    return found.filter(found["target"].is_valid()).select(OCCURRENCES.names)

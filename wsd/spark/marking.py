@@ -127,7 +127,7 @@ class _Reader(NamedTuple):
         finder, rows, size = Finder(self.forms), [], 0
         for source, records in self.pieces(batches, None):
             if marks := self.forgotten.get(source):
-                records = remembered(source, records, marks, self.options, [])
+                records = remembered(records, marks, self.options, set())
             for row in _rows(source, records, finder):
                 rows.append(row)
                 size += len(row["text"]) + _CHARS_PER_ROW

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from wsd.core.errors import CutShortError, InputError
+from wsd.core.errors import InputError
 from wsd.core.records import Document, PassedOver, Record, Reject
 from wsd.readers.corpus.forgetting import has_forgotten_id, has_forgotten_text, text_mark
 from wsd.readers.options import ReadOptions
 from wsd.spark.frames import ROWS_PER_BLOCK
+from wsd.spark.reports import Tally
 from wsd.spark.scans.pieces import PieceReader
 from wsd.text.analysis import Analysis, analyse
 from wsd.text.finder import Finder
@@ -26,17 +27,9 @@ from wsd.text.occurrences import (
 
 MAX_OCCURRENCES_PER_DOCUMENT = 500_000  # they are labelled together, in one worker's memory
 
-# Beside its occurrences, the one pass over a shard reports on it, in rows without a target.
-_REPORTS = pa.schema(
-    {
-        "documents": pa.int64(),
-        "with_hits": pa.int64(),
-        "reject": pa.string(),
-        "failure": pa.string(),
-        "is_cut_short": pa.bool_(),
-        "forgotten_text": pa.int64(),  # the hash of a forgotten document's new text
-    }
-)
+# Beside its occurrences, the one pass over a shard gives rows without a target: one for each
+# reject, and a report on each piece.
+_REPORTS = pa.schema({"reject": pa.string(), "report": pa.string()})
 FOUND = pa.schema([*OCCURRENCES, *_REPORTS])
 
 RowMaker = Callable[[str, Document, Finder, Sequence[str]], Iterable[OccurrenceRow]]
@@ -81,35 +74,36 @@ class ShardSearch(NamedTuple):
         rows: list[OccurrenceRow] = []
         reports: list[dict[str, Any]] = []
         for source, records in self.pieces(batches, finder.screen):
-            documents = with_hits = 0
+            tally = Tally()
             if marks := self.forgotten.get(source):
-                records = remembered(source, records, marks, self.options, reports)
+                records = remembered(records, marks, self.options, tally.forgotten_texts)
             try:
                 for record in records:
                     if isinstance(record, PassedOver):
-                        documents += record.documents
+                        tally.read += record.documents
                     elif isinstance(record, Reject):
-                        reports.append(_reject_row(source, record))
+                        reports.append(_reject_row(source, record, tally))
                     else:
                         try:
                             found = self.make_rows(source, record, finder, carry)
                         except InputError as error:
-                            reports.append(_reject_row(source, Reject(record.position, str(error))))
+                            reject = Reject(record.position, str(error))
+                            reports.append(_reject_row(source, reject, tally))
                             continue
-                        documents += 1
+                        tally.read += 1
                         if found:
-                            with_hits += 1
+                            tally.add_id(record.doc_id)
                             remaining = iter(found)
                             while block := list(islice(remaining, ROWS_PER_BLOCK)):
                                 rows += block
+                                tally.found += len(block)
                                 if len(rows) >= ROWS_PER_BLOCK:
                                     yield from self._emptied(rows, reports)
                     if len(reports) >= ROWS_PER_BLOCK:
                         yield from self._emptied(rows, reports)
             except InputError as error:
-                cut = isinstance(error, CutShortError)
-                reports.append({"source": source, "failure": str(error), "is_cut_short": cut})
-            reports.append({"source": source, "documents": documents, "with_hits": with_hits})
+                tally.error = error
+            reports.append({"source": source, "report": tally.to_json()})
         yield from self._emptied(rows, reports)
 
     def _emptied(
@@ -125,19 +119,15 @@ class ShardSearch(NamedTuple):
 
 
 def remembered(
-    source: str,
-    records: Iterable[Record],
-    marks: frozenset[str],
-    options: ReadOptions,
-    reports: list[dict[str, Any]],
+    records: Iterable[Record], marks: frozenset[str], options: ReadOptions, edited: set[int]
 ) -> Iterator[Record]:
-    """The records, without those that `wsd forget` has removed."""
+    """The records, without those that `wsd forget` has removed. Their new texts go to `edited`."""
     for record in records:
         if isinstance(record, Document):
             text_hash = stable_hash(record.text)
             if has_forgotten_id(marks, record.own_ids, options):
                 if record.text and text_mark(text_hash) not in marks:
-                    reports.append({"source": source, "forgotten_text": text_hash})
+                    edited.add(text_hash)
                 continue
             if has_forgotten_text(marks, (record.doc_id, *record.own_ids), text_hash):
                 continue
@@ -146,6 +136,7 @@ def remembered(
         yield record
 
 
-def _reject_row(source: str, reject: Reject) -> dict[str, Any]:
+def _reject_row(source: str, reject: Reject, tally: Tally) -> dict[str, Any]:
     reason = f'"{reject.doc_id}": {reject.reason}' if reject.doc_id else reject.reason
+    tally.add_reject(reject.position, reason)
     return {"source": source, "position": reject.position, "reject": reason}
