@@ -20,6 +20,7 @@ from wsd.learn.seeds.counting import (
 )
 from wsd.learn.seeds.evidence import Request, SampleTask, Survey, T, featurize, featurize_long
 from wsd.learn.seeds.sample import Sampler
+from wsd.learn.source import PLACE_IN_TEXT
 from wsd.model.discourse import Discourse
 from wsd.spark import sql
 from wsd.spark.frames import (
@@ -36,6 +37,9 @@ from wsd.spark.vocabulary import choose_vocabularies, counts_row, shares_of_feat
 from wsd.system.compat import Batches, Shared, per_group, share, small_batches, to_arrow
 from wsd.system.session import session_settings
 from wsd.text.blocks import LongDocument, blocks
+from wsd.text.occurrences import changes
+
+_PLACE = ["target", *PLACE_IN_TEXT]
 
 
 class SparkEvidence:
@@ -55,7 +59,7 @@ class SparkEvidence:
 
         def extract(batches: Iterable[pa.RecordBatch]) -> Batches:
             requests = shared.value[0]
-            for block in blocks(batches, ROWS_PER_BLOCK):
+            for block in blocks(_without_copies(batches), ROWS_PER_BLOCK):
                 if isinstance(block, LongDocument):
                     for part in featurize_long(block, requests[block.target]):
                         yield _surveyed(block.target, *part)
@@ -64,8 +68,7 @@ class SparkEvidence:
                         counts = count_features(features, places)
                         yield _surveyed(name, features, places, lots, counts)
 
-        distinct = self._distinct_documents(requests)
-        named = cached(distinct.mapInArrow(extract, f"{PACKED}, block binary"))
+        named = cached(self._in_order(requests).mapInArrow(extract, f"{PACKED}, block binary"))
         self._caches.append(named)
         with progress("Extracting features"):
             shares = shares_of_features({name: self._sizes.get(name, 0) for name in requests})
@@ -76,15 +79,13 @@ class SparkEvidence:
         self._caches.append(self._blocks)
         return surveys
 
-    def _distinct_documents(self, requests: Mapping[str, Request]) -> DataFrame:
-        """A document counts once, however many copies of it the corpus has."""
+    def _in_order(self, requests: Mapping[str, Request]) -> DataFrame:
+        """The copies of an occurrence come next to each other."""
         wanted = self._occurrences.where(sql.is_in("target", requests))
         slim = without_needless_windows(wanted, (request.analysis for request in requests.values()))
-        key = ["target", "text_hash", "start_char", "end_char"]
         slim = slim.drop("source", "doc_id", "position", "carried")
         rows = sum(self._sizes.get(name, 0) for name in requests) if self._sizes else self._rows
-        distinct = spread(slim, rows, len(requests)).dropDuplicates(key)
-        return distinct.sortWithinPartitions(*key)
+        return spread(slim, rows, len(requests)).sortWithinPartitions(*_PLACE)
 
     def on_samples(self, tasks: Mapping[str, SampleTask[T]]) -> dict[str, T]:
         shared = share(self._session, tasks)
@@ -133,6 +134,16 @@ class SparkEvidence:
             )
             for name, arrays in unpacked_rows(totals.to_batches())
         }
+
+
+def _without_copies(batches: Iterable[pa.RecordBatch]) -> Batches:
+    """A document counts once. Spark's `dropDuplicates` would copy each window twice more."""
+    last = None
+    for batch in filter(len, batches):
+        places = pa.table(batch.select(_PLACE))
+        is_new = changes(places, _PLACE)
+        is_new[0], last = places[:1].to_pylist() != last, places[-1:].to_pylist()
+        yield batch if is_new.all() else batch.filter(is_new)
 
 
 def _surveyed(
