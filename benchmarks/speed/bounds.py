@@ -8,7 +8,13 @@ import sys
 from pathlib import Path
 
 from benchmarks.speed.timing import Timing, process
-from wsd.system.session import spark_session, start_spark_early
+from wsd.system.session import (
+    INTERPRETED,
+    session_settings,
+    spark_session,
+    start_spark_early,
+    start_workers,
+)
 
 
 def empty_job() -> Timing:
@@ -25,13 +31,16 @@ def _read(config: str, corpus: str) -> None:
     start_spark_early()
     from benchmarks.speed.inputs import small
     from benchmarks.speed.session import extracted
+    from wsd.readers.corpus.listing import Corpus
 
-    extracted(Path(corpus), small()._replace(config=Path(config)).targets)
+    targets = small()._replace(config=Path(config)).targets
+    with session_settings(INTERPRETED if Corpus.at(corpus).is_small else {}):
+        extracted(Path(corpus), targets)
 
 
 if __name__ == "__main__":
     if sys.argv[1:]:
         _read(*sys.argv[1:])
     else:
-        spark_session().range(1, numPartitions=1).mapInArrow(lambda rows: rows, "id long").collect()
+        start_workers(spark_session())
     gc.freeze()  # as the command does

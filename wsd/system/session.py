@@ -116,14 +116,19 @@ def use_metastore() -> None:
     _DEFAULTS["spark.sql.catalogImplementation"] = "hive"
 
 
+def start_workers(session: SparkSession) -> None:
+    """An empty job, after which a worker has done its imports."""
+    session.range(1, numPartitions=1).mapInArrow(lambda rows: rows, "id long").collect()
+
+
 def start_spark_early() -> None:
     """Let the JVM start while Python imports. A failure shows again when the session is needed."""
 
     def start() -> None:
         with suppress(Exception):
             session = spark_session()
-            if is_local_master(session.conf.get("spark.master")):  # the workers' imports too
-                session.range(1, numPartitions=1).mapInArrow(lambda rows: rows, "id long").collect()
+            if is_local_master(session.conf.get("spark.master")):
+                start_workers(session)
 
     # Import pyspark before the thread starts: two threads importing it at once can see half of it.
     import concurrent.futures.thread  # noqa: F401
