@@ -11,7 +11,7 @@ HERE = Path(__file__).parent
 def released(tmp_path):
     """A folder with all that the first release wrote."""
     with tarfile.open(HERE / "format_1.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+        archive.extractall(tmp_path)  # our own archive; Python 3.11.2 has no `filter`
     return tmp_path
 
 
