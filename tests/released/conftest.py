@@ -11,7 +11,8 @@ HERE = Path(__file__).parent
 def released(tmp_path):
     """A folder with all that the first release wrote."""
     with tarfile.open(HERE / "format_1.tar.xz") as archive:
-        archive.extractall(tmp_path)  # our own archive; Python 3.11.2 has no `filter`
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Python 3.11.2 has none
+        archive.extractall(tmp_path)
     return tmp_path
 
 
